@@ -1,0 +1,1 @@
+"""Suggestions, and the model coders that are made of them."""

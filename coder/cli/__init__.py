@@ -1,0 +1,55 @@
+"""The command line: parse, call, print. Commands import what they need only when they run."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from coder import __version__
+from coder.cli import agreement, app, autocode, export, generate, import_, init, status
+from coder.cli.common import Globals, warn
+from coder.errors import CoderError, explain
+
+cli = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None, add_completion=False)
+cli.command()(app.demo)
+cli.command()(init.init)
+cli.command()(status.status)
+cli.command()(generate.generate)
+cli.add_typer(import_.commands, name="import")
+cli.command()(export.export)
+cli.command()(agreement.agreement)
+cli.command()(autocode.autocode)
+
+
+@cli.callback(invoke_without_command=True)
+def coder(
+    context: typer.Context,
+    folder: Annotated[
+        Path, typer.Option("-C", metavar="DIR", help="The study's folder.", show_default=False)
+    ] = Path(),
+    name: Annotated[str, typer.Option("--as", metavar="NAME", help="Your name as a coder.")] = "",
+    debug: Annotated[bool, typer.Option("--debug", help="Show tracebacks.")] = False,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """A workbench for qualitative research on language models. Alone, it opens the app."""
+    if version:
+        print(f"coder {__version__}")
+        raise typer.Exit
+    context.obj = Globals(folder, name)
+    if context.invoked_subcommand is None:
+        app.open_app(context.obj)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        cli(arguments, prog_name="coder")
+    except Exception as error:
+        if "--debug" in arguments:
+            raise
+        if isinstance(error, CoderError | OSError):
+            warn(explain(error))
+        else:
+            warn(f"Unexpected {error!r}\nRun `coder --debug …` for details, and report it.")
+        sys.exit(1)

@@ -1,0 +1,118 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from coder.cli.common import AsJson, Encoding, Where, commas, open_study, say, say_json, say_table
+from coder.display import count, decimal, joined
+
+if TYPE_CHECKING:
+    from coder.analysis.agreement import Agreement
+    from coder.analysis.ratings import TableAgreement
+
+_PAIRS_IN_FULL = 3
+_PAIRS_LISTED = 30
+
+
+def agreement(
+    context: typer.Context,
+    tables: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[TABLE]...", help="A table of ratings, in place of a study."),
+    ] = None,
+    coders: Annotated[str | None, typer.Option(metavar="A,B", help="Whom to compare.")] = None,
+    unit: Annotated[
+        Literal["sentence", "document", "word", "character"] | None,
+        typer.Option(help="What is counted. [default: sentence]"),
+    ] = None,
+    round: Annotated[
+        str | None, typer.Option(help="The round. [default: the latest with overlap]")
+    ] = None,
+    where: Where = None,
+    level: Annotated[
+        Literal["nominal", "ordinal", "interval", "ratio"] | None,
+        typer.Option(help="Of a table (by default nominal) or of a study's scales (ordinal)."),
+    ] = None,
+    categories: Annotated[
+        str | None, typer.Option(metavar="1,2,3", help="A table's whole scale, in order.")
+    ] = None,
+    weights: Annotated[
+        str, typer.Option(metavar="0,1;1,0", help="The cost of each disagreement in a table.")
+    ] = "",
+    long: Annotated[
+        str | None,
+        typer.Option(metavar="ITEM,CODER,VALUE", help="The columns, if a row is one rating."),
+    ] = None,
+    encoding: Encoding = None,
+    everything: Annotated[bool, typer.Option("--all", help="Print every coefficient.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Measure agreement between coders, in the study or in a table."""
+    for_study = {"--unit": unit, "--round": round, "--where": where}
+    for_table = {"--categories": categories, "--weights": weights, "--long": long}
+    for option, given in (for_study if tables else for_table).items():
+        if given:
+            raise typer.BadParameter(f"{option} is for a {'study' if tables else 'table'}.")
+
+    if not tables:
+        from coder.analysis.agreement import find_overlap, measure
+
+        with open_study(context) as study:
+            overlap = find_overlap(study, commas(coders), round, study.documents.where(where or []))
+            found = measure(study, overlap, unit or "sentence", level)
+        return say_json(found.as_json()) if as_json else say_agreement(found, everything)
+
+    from coder.analysis.ratings import measure_table
+    from coder.exchange.ratings import read_long, read_wide
+
+    if long:
+        table = read_long(tables[0], commas(long), commas(coders), commas(categories), encoding)
+    else:
+        table = read_wide(tables[0], commas(coders), commas(categories), encoding)
+    rated = measure_table(table, level or "nominal", commas(categories), weights)
+    return say_json(rated.as_json()) if as_json else _say_table_agreement(rated, everything)
+
+
+def say_agreement(found: "Agreement", everything: bool = False) -> None:
+    from coder.report import agreement as report
+
+    pairs = found.panel.pairs
+    for panel in [found.panel, *(pairs if len(pairs) <= _PAIRS_IN_FULL else [])]:
+        say(f"Agreement · {report.heading(found, panel)}", "")
+        say_table(report.code_rows(panel))
+        say("", *report.footnotes(panel), "")
+        for name, code in panel.codes.items() if everything else ():
+            say(f"{name}, by {code.unit}")
+            say_table(report.statistic_rows(code), "<><")
+            say("")
+    if len(pairs) > _PAIRS_LISTED:
+        say(f"{len(pairs):,} pairs of coders overlap. --json has each, and --coders picks one.")
+    elif pairs:
+        say_table(report.pair_rows(found))
+    say(*found.notes)
+
+
+def _say_table_agreement(found: "TableAgreement", everything: bool) -> None:
+    from coder.analysis.ratings import RATING
+    from coder.report import agreement as report
+
+    panel, rated = found.panel, found.panel.codes[RATING]
+    size = f"{count(panel.documents, 'item')}, {rated.units:,} rated by two or more"
+    say(f"Agreement · {joined(panel.coders, 20)} · {size}")
+    if found.ignored:
+        say(f"Not taken as coders: {joined(found.ignored)}. --coders overrides this.")
+    say(f"Categories: {joined(found.categories, 12)}", "")
+    say_table(report.statistic_rows(rated, everything=everything), "<><")
+    if counts := rated.counts:
+        names = ("both", f"only {panel.coders[0]}", f"only {panel.coders[1]}", "neither")
+        cells = (f"{name} {n:,}" for name, n in zip(names, counts.values(), strict=True))
+        say("", f"Rated {found.categories[1]} by {', '.join(cells)}.")
+    say(*(f"{remark}." for remark in report.remarks(panel, rated)))
+    if 0 < len(panel.pairs) <= _PAIRS_LISTED:
+        rows = [["coders", "items", "kappa", "95% interval"]]
+        for pair in panel.pairs:
+            kappa = pair.codes[RATING].figures["cohen_kappa"]
+            cells_ = [f"{pair.documents:,}", decimal(kappa.value), report.interval(kappa)]
+            rows.append([joined(pair.coders), *cells_])
+        say("")
+        say_table(rows)

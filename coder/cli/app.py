@@ -1,0 +1,69 @@
+"""`coder` and `coder demo`, which open the app."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from coder.cli.common import Globals, has_terminal, say, warn
+from coder.errors import CoderError
+
+DEMO = Path("coder-demo")
+
+
+def open_app(given: Globals) -> None:
+    from coder.study.study import Study, find_root
+
+    if has_terminal() and not find_root(given.folder):
+        given = replace(given, folder=_offer_a_study(given))
+    with Study.open(given.folder, given.coder) as study:
+        if not has_terminal():
+            raise CoderError("The app needs a terminal. `coder --help` lists the other commands.")
+        from coder.tui.app import run
+
+        run(study)
+
+
+def _offer_a_study(given: Globals) -> Path:
+    from coder.starting import make_study
+
+    say("There is no study here.", "  1  Open the demo", "  2  Make a new study")
+    if typer.prompt("Which", default="1").strip() != "2":
+        return _sample(given.folder / DEMO, given.who)
+    folder = given.folder / Path(typer.prompt("Its folder", default="my-study")).expanduser()
+    make_study(folder, given.who)
+    return folder
+
+
+def demo(
+    context: typer.Context,
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help=f"Where to keep it. [default: {DEMO}]")
+    ] = None,
+) -> None:
+    """Make the sample study, or reopen it, and open the app."""
+    given = context.obj
+    given = replace(given, folder=_sample(given.folder / (folder or DEMO), given.who))
+    if has_terminal():
+        return open_app(given)
+
+    from coder.analysis.agreement import find_overlap, measure
+    from coder.cli.agreement import say_agreement
+    from coder.report.status import status_lines
+    from coder.study import Study
+
+    with Study.open(given.folder, given.who) as study:
+        say(*status_lines(study), "")
+        return say_agreement(measure(study, find_overlap(study)))
+
+
+def _sample(folder: Path, who: str) -> Path:
+    from coder.study.study import MARKER
+
+    if not (folder / MARKER).exists():
+        warn(f"Making the sample study in {folder}…")
+        from coder.starting import make_sample
+
+        make_sample(folder, who)
+    return folder

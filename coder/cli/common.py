@@ -1,0 +1,91 @@
+"""What the commands share: the global options, and ways to print."""
+
+import getpass
+import json
+import shutil
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from coder.display import aligned, visible
+
+if TYPE_CHECKING:
+    from coder.study import Study
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=VALUE", help="Only documents with this value. May be repeated."),
+]
+Encoding = Annotated[
+    str | None, typer.Option(help="The file's encoding, if not UTF-8, UTF-16 or Windows-1252.")
+]
+
+
+@dataclass(frozen=True)
+class Globals:
+    folder: Path
+    name: str
+
+    @property
+    def coder(self) -> str:
+        """The name that was given or remembered, if any."""
+        from coder.settings import remembered
+
+        return self.name.strip() or remembered().get("coder", "")
+
+    @property
+    def who(self) -> str:
+        return self.coder or getpass.getuser()
+
+
+def open_study(context: typer.Context) -> "Study":
+    from coder.study import Study
+
+    return Study.open(context.obj.folder, context.obj.who)
+
+
+def commas(names: str | None) -> list[str]:
+    return [name.strip() for name in (names or "").split(",") if name.strip()]
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(visible(line))
+
+
+def warn(*lines: str) -> None:
+    for line in lines:
+        print(visible(line), file=sys.stderr)
+
+
+def say_table(rows: Sequence[Sequence[str]], sides: str = "<>") -> None:
+    say(*aligned(rows, sides, shutil.get_terminal_size().columns if sys.stdout.isatty() else None))
+
+
+def say_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False))
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
+    """A bar on standard error, if that is a terminal, and the call that advances it."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
+    console = Console(stderr=True)
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda: bar.advance(task)

@@ -1,0 +1,59 @@
+"""Text and numbers as they are shown."""
+
+from collections.abc import Sequence
+
+_CONTROLS = {code: 0x2400 + code for code in range(32)} | {0x7F: 0x2421}
+_UNPRINTABLE = [
+    *range(0x80, 0xA0),
+    *range(0x2028, 0x202F),  # line separators, and overrides that reorder what follows
+    *range(0x2066, 0x206A),
+    *range(0xD800, 0xE000),
+]
+_VISIBLE = _CONTROLS | dict.fromkeys(_UNPRINTABLE, 0xFFFD) | {ord("\t"): 32, ord("\n"): 10}
+
+
+def visible(text: str) -> str:
+    """Outside text with control characters replaced one for one, so that offsets still hold."""
+    return text.translate(_VISIBLE)
+
+
+def one_line(text: str) -> str:
+    return visible(text).replace("\n", " ")
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def joined(names: Sequence[str], most: int = 6) -> str:
+    """`ana, ben and chi`."""
+    names = names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def decimal(value: float | None) -> str:
+    return "–" if value is None else f"{value:z.2f}"
+
+
+def aligned(rows: Sequence[Sequence[str]], sides: str = "<", width: int | None = None) -> list[str]:
+    """Rows as lines of a table.
+
+    `sides` has < or > for each column, and its last goes on. A row that is short of cells runs its
+    last one over the rest. Columns that don't fit in `width` are dropped from the right.
+    """
+    from rich.cells import cell_len
+
+    columns = max(map(len, rows))
+    cells = [[one_line(cell) for cell in row] for row in rows]
+    padded = [row if len(row) == columns else row[:-1] for row in cells]
+    widths = [max(cell_len(row[i]) for row in padded if i < len(row)) for i in range(columns)]
+    while width and len(widths) > 2 and sum(widths) + 2 * len(widths) - 2 > width:
+        widths.pop()
+    lines = []
+    for row, own in zip(cells, padded, strict=True):
+        parts = []
+        for cell, size, side in zip(own, widths, sides.ljust(columns, sides[-1]), strict=False):
+            gap = " " * (size - cell_len(cell))
+            parts.append(cell + gap if side == "<" else gap + cell)
+        lines.append("  ".join(parts + row[len(own) :]).rstrip())
+    return lines

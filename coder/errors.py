@@ -1,0 +1,31 @@
+"""The one error that users see."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+
+
+class CoderError(Exception):
+    """A refusal or a failure, worded for the user: the place, the cause and the remedy."""
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Put a place, such as a file and a row, before any refusal raised inside."""
+    try:
+        yield
+    except CoderError as error:
+        raise CoderError(f"{place}: {error}") from error
+
+
+def explain(error: CoderError | OSError) -> str:
+    """What to tell the user of a refusal, or of a file that the system would not read or write."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}. Check the path and its permissions."
+    return str(error)
+
+
+def listed(names: Iterable[object], most: int = 12) -> str:
+    """Names for a message, cut short so that the message stays a line or two."""
+    first = [str(name) for name in islice(names, most + 1)]
+    return ", ".join(first[:most]) + (", …" if len(first) > most else "") or "none"

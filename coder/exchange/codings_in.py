@@ -1,0 +1,179 @@
+"""Codings from a table."""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+
+from coder.display import count
+from coder.errors import CoderError, at, listed
+from coder.exchange.codings_out import COLUMNS, NOT_COVERED
+from coder.exchange.table import Row, number, read_table
+from coder.study import Study, coverage
+from coder.study.changes import Edit
+from coder.study.code_tree import fold
+from coder.study.readings import CodingFields, WholeReading
+from coder.study.rounds import MAIN
+from coder.study.tables import Code, Coder, Document, Origin, Round
+from coder.text.cleaning import clean
+
+_YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0")
+
+
+def import_codings(study: Study, path: Path, encoding: str | None = None) -> list[str]:
+    """Add all of a file's readings or none, and say what happened."""
+    table = read_table(path, COLUMNS[:3], encoding)
+    for name in COLUMNS[:3]:
+        table.need(name, "A table of codings needs the columns document, coder and code.")
+    columns = {name: column for name in (*COLUMNS, NOT_COVERED) if (column := table.find(name))}
+    rows = [
+        Row(row.place, {name: clean(row.cells.get(column, "")) for name, column in columns.items()})
+        for row in table.rows
+    ]
+    with study.history.act(f"import codings from {path.name}", step="summary") as edit:
+        coders = {coder.name for coder in study.coders.all()}
+        codes = _add_unknown_codes(study, edit, rows)
+        sheet = _Sheet(study)
+        for row in rows:
+            with at(row.place):
+                sheet.take(row)
+        with at(path):
+            added = study.readings.add(sheet.readings.values())
+        new = [coder.label for coder in study.coders.all() if coder.name not in coders]
+    report = [f"Added {count(added, 'coding')} in {count(len(sheet.readings), 'reading')}."]
+    if repeated := sum(len(reading.codings) for reading in sheet.readings.values()) - added:
+        report.append(f"Skipped {repeated:,} that the study has already.")
+    news = {"coders": new, "codes": codes}
+    return report + [f"New {what}: {listed(names, 30)}." for what, names in news.items() if names]
+
+
+def _add_unknown_codes(study: Study, edit: Edit, rows: list[Row]) -> list[str]:
+    """A new code whose rows have values is a choice among them, and any other a tag."""
+    tree = study.codebook.tree()
+    names: dict[str, str] = {}
+    values: dict[str, dict[str, str]] = defaultdict(dict)
+    for row in rows:
+        if (name := row.get("code")) and not tree.find(name):
+            name = names.setdefault(fold(name), name)
+            if value := row.get("value"):
+                values[name].setdefault(fold(value), value)
+    for name in names.values():
+        levels = sorted(values[name].values(), key=lambda level: (number(level) or 0, level))
+        kind = "choice" if levels else "tag"
+        study.codebook.insert(edit, name, imported=True, kind=kind, levels=levels)
+    return list(names.values())
+
+
+class _Sheet:
+    """Gathers a file's rows into readings."""
+
+    def __init__(self, study: Study) -> None:
+        self.readings: dict[tuple[int, int, int], WholeReading] = {}
+        self._study = study
+        self._tree = study.codebook.tree()
+        self._everything = f"{coverage.ALL_IMPORTED} {coverage.stamps_of(self._tree)}"
+        self._documents: dict[str, Document | None] = {}
+        self._coders: dict[tuple[str, str], Coder] = {}
+        self._rounds: dict[str, Round] = {}
+
+    def take(self, row: Row) -> None:
+        document, coder = self._document(row.get("document")), self._coder(row)
+        round = self._round(MAIN if coder.is_model else row.get("round") or MAIN)
+        key = (document.id, coder.id, round.id)
+        if key not in self.readings:
+            self.readings[key] = WholeReading(document, coder, round, covers=self._covers(row))
+        reading = self.readings[key]
+        reading.finished &= _one_of(row, "status", "finished", "open") != "open"
+        reading.suggestions_shown |= _one_of(row, "suggestions_shown", *_YES, *_NO) in _YES
+        if row.get("code"):
+            reading.codings.append(_coding(row, self._tree.named(row.get("code")), document))
+        elif any(row.get(column) for column in ("start", "end", "quote", "value")):
+            raise CoderError("it has a passage or a value, but no `code`. Fill that in.")
+
+    def _document(self, name: str) -> Document:
+        if name not in self._documents:
+            self._documents[name] = self._study.documents.named(name)
+        if document := self._documents[name]:
+            return document
+        raise CoderError(
+            f"the study has no document “{name}”. Import the texts first, with these ids."
+        )
+
+    def _coder(self, row: Row) -> Coder:
+        name, kind = row.get("coder"), _one_of(row, "coder_kind", "person", "human", "model")
+        if (name, kind) not in self._coders:
+            known = None if kind else self._study.coders.find(name)
+            actual = kind.replace("human", "person") or "person"
+            self._coders[name, kind] = known or self._study.coders.ensure(name, actual)
+        return self._coders[name, kind]
+
+    def _round(self, name: str) -> Round:
+        if name not in self._rounds:
+            self._rounds[name] = self._study.rounds.ensure(name)
+        if self._rounds[name].closed:
+            raise CoderError(f"the round {name} is closed. Name another in the `round` column.")
+        return self._rounds[name]
+
+    def _covers(self, row: Row) -> str:
+        if not row.get(NOT_COVERED):
+            return self._everything
+        try:
+            unread = {fold(name) for name in json.loads(row.get(NOT_COVERED))}
+        except (ValueError, TypeError, AttributeError) as error:
+            raise CoderError(f'write `{NOT_COVERED}` as a list, such as ["tokenism"].') from error
+        return coverage.stamps_of(code for code in self._tree if fold(code.name) not in unread)
+
+
+def _one_of(row: Row, column: str, *allowed: str) -> str:
+    value = row.get(column).lower()
+    if value and value not in allowed:
+        raise CoderError(f"`{column}` is {row.get(column)}. Use {listed(allowed)}.")
+    return value
+
+
+def _coding(row: Row, code: Code, document: Document) -> CodingFields:
+    origin = _one_of(row, "origin", *Origin) or Origin.IMPORTED
+    notes = (origin, row.get("subject"), row.cells.get("memo", ""))
+    value = row.get("value")
+    if code.is_tag:
+        if value:
+            raise CoderError(f"{code.name} is a tag, so it takes no value. Empty that cell.")
+        return CodingFields(code.id, *_span(row, document), "", *notes)
+    for level in code.levels:
+        if fold(level) == fold(value) or (
+            number(value) is not None and number(level) == number(value)
+        ):
+            return CodingFields(code.id, None, None, level, *notes)
+    raise CoderError(f"“{value}” is not a value of {code.name}. Use {listed(code.levels)}.")
+
+
+def _span(row: Row, document: Document) -> tuple[int | None, int | None]:
+    text, quote = document.text, row.get("quote")
+    if not row.get("start") and not row.get("end"):
+        return _find(quote, document) if quote else (None, None)
+    first, last = number(row.get("start")), number(row.get("end"))
+    if first is None or last is None or first % 1 or last % 1 or not 0 <= first < last:
+        raise CoderError(
+            f"“{row.get('start')}” to “{row.get('end')}” is not a span. "
+            "Give two whole numbers from 0, with `start` less than `end`."
+        )
+    start, end = int(first), int(last)
+    if end > len(text):
+        raise CoderError(
+            f"the span {start}–{end} ends after {document.name}, which has {len(text)} characters."
+            "\nGive a `quote` column and no offsets to find spans by their text."
+        )
+    if quote and quote.split() != text[start:end].split():
+        raise CoderError(
+            f"the span {start}–{end} of {document.name} is not its quote, but "
+            f"“{text[start:end][:40]}”.\nEmpty `start` and `end` to find spans by their text."
+        )
+    return start, end
+
+
+def _find(quote: str, document: Document) -> tuple[int, int]:
+    start = document.text.find(quote)
+    if start < 0:
+        raise CoderError(f"the quote is not in {document.name}. Copy it exactly, or give offsets.")
+    if document.text.find(quote, start + 1) >= 0:
+        raise CoderError(f"the quote is in {document.name} twice. Lengthen it, or give offsets.")
+    return start, start + len(quote)

@@ -1,0 +1,96 @@
+"""Codings out: a row for each coding, or a matrix with a row for each reading."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from coder.exchange.records import Record, write_records
+from coder.study import Study, coverage
+from coder.study.code_tree import CodeTree
+from coder.study.database import batches
+from coder.study.query import Query
+from coder.study.readings import WholeReading
+
+COLUMNS = (
+    *("document", "coder", "code", "start", "end", "quote", "value", "subject", "memo"),
+    *("round", "status", "origin", "coder_kind", "suggestions_shown"),
+)
+NOT_COVERED = "not_covered"
+_ABOUT = ("document", "coder", "coder_kind", "round", "status")
+
+
+def export_codings(study: Study, path: Path, query: Query) -> int:
+    tree, unread = study.codebook.tree(), _unread(study)
+
+    def records() -> Iterator[Record]:
+        for reading in study.readings.of(study.documents.each(study.documents.ids(query))):
+            about = _about(reading) | {"suggestions_shown": reading.suggestions_shown}
+            about[NOT_COVERED] = unread[reading.covers] or None if reading.finished else None
+            if not reading.codings:
+                yield about
+            for coding in reading.codings:
+                is_span = coding.start is not None
+                quote = reading.document.text[coding.start : coding.end] if is_span else None
+                fields = {name: None if v == "" else v for name, v in coding._asdict().items()}
+                yield about | fields | {"code": tree[coding.code_id].name, "quote": quote}
+
+    return write_records(
+        path, [*COLUMNS, NOT_COVERED] if any(unread.values()) else COLUMNS, records()
+    )
+
+
+def export_matrix(study: Study, path: Path, query: Query) -> int:
+    tree, unread = study.codebook.tree(), _unread(study)
+    columns = list(_ABOUT)
+    variables = {
+        v: _claim(columns, v, "variable") for v in ["kind", *study.documents.variable_names()]
+    }
+    codes = {code.name: _claim(columns, code.name, "code") for code in tree}
+
+    def records() -> Iterator[Record]:
+        for batch in batches(study.documents.ids(query), 500):
+            values = study.documents.variables(batch)
+            for reading in study.readings.of(study.documents.each(batch)):
+                own = values[reading.document.id] | {"kind": reading.document.kind}
+                cells = _cells(reading, tree, unread[reading.covers] if reading.finished else None)
+                yield (
+                    _about(reading)
+                    | {variables[name]: value for name, value in own.items()}
+                    | {codes[name]: cell for name, cell in cells.items()}
+                )
+
+    return write_records(path, columns, records())
+
+
+def _claim(columns: list[str], name: str, prefix: str) -> str:
+    while name in columns:
+        name = f"{prefix}_{name}"
+    columns.append(name)
+    return name
+
+
+def _cells(reading: WholeReading, tree: CodeTree, unread: list[str] | None) -> Record:
+    """A tag is 0 only where the coder finished the document with that code before her."""
+    absent = [] if unread is None else [c for c in tree if c.is_tag and c.name not in unread]
+    cells: Record = {code.name: 0 for code in absent}
+    for coding in reading.codings:
+        code = tree.get(coding.code_id)
+        while code:
+            cells[code.name] = coding.value or 1
+            code = tree.get(code.parent_id)
+    return cells
+
+
+def _about(reading: WholeReading) -> Record:
+    status = "finished" if reading.finished else "open"
+    coder = reading.coder
+    values = (reading.document.name, coder.name, coder.kind, reading.round.name, status)
+    return dict(zip(_ABOUT, values, strict=True))
+
+
+def _unread(study: Study) -> dict[str, list[str]]:
+    """For each coverage in use, the codes that it leaves out."""
+    tree = study.codebook.tree()
+    return {
+        covered: [code.name for code in tree if not coverage.covers(covered, code)]
+        for covered in study.readings.coverages()
+    }

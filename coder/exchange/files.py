@@ -1,0 +1,58 @@
+"""Reading a user's file as text, and replacing one only when the new one is whole."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+from uuid import uuid4
+
+from bs4 import UnicodeDammit
+
+from coder.errors import CoderError, listed
+from coder.settings import bundled
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    data = path.read_bytes()
+    if encoding:
+        try:
+            return data.decode(encoding).removeprefix("\ufeff")
+        except (LookupError, UnicodeError) as error:
+            raise CoderError(f"{path}: {error}. Check --encoding.") from error
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if "\0" in text:
+        raise CoderError(f"{path} is not plain text. Save it as UTF-8, or give its --encoding.")
+    return text
+
+
+@contextmanager
+def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    if path.is_dir():
+        raise CoderError(f"{path} is a folder. Name a file in it.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid4().hex[:8]}")
+    try:
+        with draft.open("w", encoding=encoding, errors="backslashreplace", newline="") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def named_files(folder: str, root: Path | None = None) -> dict[str, Path]:
+    """The YAML files of `corpus` or `codebooks` by name; a study's own hide the bundled ones."""
+    return {
+        path.stem: path
+        for base in filter(None, [bundled(), root])
+        for path in sorted((base / folder).glob("*.y*ml"))
+    }
+
+
+def find_named(name: str, folder: str, root: Path | None = None) -> Path:
+    """A design or a codebook, given by its path or by its name."""
+    known = named_files(folder, root)
+    if Path(name).is_file():
+        return Path(name)
+    if name not in known:
+        raise CoderError(f"{name} is neither a file nor a known name. Use {listed(known)}.")
+    return known[name]

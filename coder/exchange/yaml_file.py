@@ -1,0 +1,73 @@
+"""YAML as researchers type it, checked against a model."""
+
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from coder.errors import CoderError
+from coder.exchange.files import read_text
+
+
+class Strict(BaseModel):
+    """Refuses keys that it doesn't know, since a misspelt one would otherwise do nothing."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+class _Loader(yaml.BaseLoader):
+    """Leaves every scalar as it was typed, so that `no` and `007` stay themselves."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                problem = f"`{key.value}` is given twice"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        pairs = super().construct_mapping(node, deep)
+        blank = {key.value for key, value in node.value if _is_blank(value)}
+        return {key: value for key, value in pairs.items() if key not in blank}
+
+
+def _is_blank(node: yaml.Node) -> bool:
+    return isinstance(node, yaml.ScalarNode) and not node.style and node.value in ("", "~", "null")
+
+
+def read_yaml(path: Path, shape: type[Shape]) -> Shape:
+    try:
+        data = yaml.load(read_text(path), _Loader)
+        return shape.model_validate(data)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise CoderError(
+            f"{path}, line {line}: {error.problem}.\n"
+            "Check the indentation, and put quotes around text that has : or # or starts with {."
+        ) from error
+    except (yaml.YAMLError, RecursionError) as error:
+        raise CoderError(f"{path} is not YAML: {str(error).splitlines()[0]}.") from error
+    except ValidationError as error:
+        raise CoderError(f"{path}{_describe(error, data)}") from error
+
+
+def _describe(error: ValidationError, data: Any) -> str:
+    first = error.errors()[0]
+    steps = []
+    for step in first["loc"]:
+        if isinstance(data, list) and isinstance(step, int):
+            data = data[step]
+            steps.append(str((isinstance(data, dict) and data.get("name")) or f"entry {step + 1}"))
+        elif isinstance(data, dict) and (step in data or first["type"] == "missing"):
+            data = data.get(step)
+            steps.append(str(step))
+    problem = {
+        "missing": "this is missing. Add it",
+        "extra_forbidden": "this is not a known key. Check its spelling and indentation",
+        "model_type": "this should be lines of `key: value`",
+        "list_type": "this should be a list, such as [one, two]",
+    }.get(first["type"], first["msg"].removeprefix("Value error, "))
+    return f"{', ' if steps else ''}{' > '.join(steps)}: {problem}."

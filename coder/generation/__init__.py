@@ -1,0 +1,1 @@
+"""Designs, their trials, and the run that turns them into documents."""

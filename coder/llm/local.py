@@ -1,0 +1,155 @@
+"""A Hugging Face model on this machine. Calls made at the same time share a batch."""
+
+import asyncio
+import threading
+from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
+from typing import Any
+
+from coder.errors import CoderError
+from coder.llm import Reply, Request, read_reply
+
+PREFIX = "local:"
+DEFAULT_SAMPLING = {"temperature": 0.8, "top_p": 0.95, "max_tokens": 1024}
+
+
+class LocalModel:
+    def __init__(self, name: str) -> None:
+        if not (find_spec("torch") and find_spec("transformers")):
+            raise CoderError(
+                f"{name} needs the `local` extra. In coder's folder, run: pip install '.[local]'"
+            )
+        self.name = name
+        self._waiting: list[tuple[Request, asyncio.Future[Reply]]] = []
+        self._serving: asyncio.Task[None] | None = None
+        self._closed = threading.Event()
+        self._loaded: tuple[Any, Any] | None = None
+
+    async def complete(self, request: Request) -> Reply:
+        if unknown := request.keys() - {"model", "messages", "seed", *DEFAULT_SAMPLING}:
+            raise CoderError(f"A local model has no `{min(unknown)}`. Take it out of `sampling`.")
+        reply: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
+        self._waiting.append((request, reply))
+        if self._serving is None or self._serving.done():
+            self._serving = asyncio.create_task(self._serve())
+        serving: asyncio.Future[Any] = self._serving
+        await asyncio.wait([reply, serving], return_when=asyncio.FIRST_COMPLETED)
+        if not reply.done():
+            serving.result()  # It failed, and this raises the cause.
+        return reply.result()
+
+    async def close(self) -> None:
+        self._closed.set()
+        self._loaded = None
+
+    async def _serve(self) -> None:
+        while self._waiting and not self._closed.is_set():
+            batch, self._waiting = self._waiting, []
+            finishing = self._generate([request for request, _ in batch])
+            while finished := await asyncio.to_thread(next, finishing, None):
+                row, reply = finished
+                batch[row][1].set_result(reply)
+
+    def _load(self) -> tuple[Any, Any]:
+        import torch
+        from transformers import AutoModelForCausalLM, AutoTokenizer, logging
+
+        name = self.name.removeprefix(PREFIX)
+        logging.disable_progress_bar()
+        gpu = torch.accelerator.current_accelerator(check_available=True)
+        try:
+            tokenizer = AutoTokenizer.from_pretrained(name, padding_side="left")
+            # Most processors only emulate 16-bit arithmetic, which is several times slower.
+            model = AutoModelForCausalLM.from_pretrained(name, dtype="auto" if gpu else "float32")
+        except (OSError, ValueError) as error:
+            raise CoderError(
+                f"Can't load {name}: {str(error).splitlines()[0]}\n"
+                "Give a model's full name on huggingface.co, or the folder that holds one."
+            ) from error
+        if not tokenizer.chat_template:
+            raise CoderError(f"{name} has no chat template. Choose an instruction-tuned model.")
+        tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+        model.to(gpu or "cpu").requires_grad_(False)
+        if not gpu and torch.backends.mkldnn.is_available():
+            _pack_for_onednn(model)
+        return tokenizer, model
+
+    def _generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
+        """Yield each reply as it ends.
+
+        `model.generate` would hold them all until the longest ends, keep computing the finished
+        ones, and draw every row from one seed.
+        """
+        import torch
+
+        tokenizer, model = self._loaded = self._loaded or self._load()
+        options = [DEFAULT_SAMPLING | request for request in requests]
+        generators = [torch.Generator().manual_seed(request["seed"]) for request in requests]
+        prompts = tokenizer.apply_chat_template(
+            [request["messages"] for request in requests],
+            add_generation_prompt=True,
+            padding=True,
+            return_dict=True,
+            return_tensors="pt",
+        ).to(model.device)
+        ends = model.generation_config.eos_token_id
+        stops = {tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
+        tokens, mask, cache = prompts["input_ids"], prompts["attention_mask"], None
+        written: dict[int, list[int]] = {row: [] for row in range(len(requests))}
+
+        while written and not self._closed.is_set():
+            positions = (mask.cumsum(-1) - 1).clamp(min=0)[:, -tokens.shape[1] :]
+            output = model(
+                input_ids=tokens,
+                attention_mask=mask,
+                position_ids=positions,
+                cache=cache,
+                logits_to_keep=1,
+            )
+            cache, going = output.cache, []
+            for place, (row, reply) in enumerate(list(written.items())):
+                reply.append(_sample(output.logits[place, -1], options[row], generators[row]))
+                if reply[-1] not in stops and len(reply) < options[row]["max_tokens"]:
+                    going.append(place)
+                    continue
+                text = tokenizer.decode(written.pop(row), skip_special_tokens=True)
+                message = {"role": "assistant", "content": text}
+                ending = "stop" if reply[-1] in stops else "length"
+                asked = int(prompts["attention_mask"][row].sum())
+                raw = {
+                    "model": model.name_or_path,
+                    "choices": [{"message": message, "finish_reason": ending}],
+                    "usage": {"prompt_tokens": asked, "completion_tokens": len(reply)},
+                    "sampling": {name: options[row][name] for name in DEFAULT_SAMPLING},
+                    "runtime": f"torch {torch.__version__}, {model.dtype}, {model.device}",
+                }
+                yield row, read_reply(raw)
+            if going and len(going) < len(mask):
+                cache.batch_select_indices(torch.tensor(going, device=model.device))
+            tokens = mask.new_tensor([reply[-1:] for reply in written.values()])
+            mask = torch.nn.functional.pad(mask[going], (0, 1), value=1)
+
+
+def _pack_for_onednn(model: Any) -> None:
+    """Lay the weights out once. The default kernel does it for every token, at half the speed."""
+    import torch
+
+    for layer in model.modules():
+        if type(layer) is torch.nn.Linear:
+            packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight, 16)
+            layer.weight = None
+            layer.forward = lambda x, weight=packed, bias=layer.bias: (
+                torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
+            )
+
+
+def _sample(logits: Any, options: Request, generator: Any) -> int:
+    """One token, by temperature and nucleus sampling."""
+    if not options["temperature"]:
+        return int(logits.argmax())
+    chances = (logits.float().cpu() / options["temperature"]).softmax(-1)
+    # Tokens below this can't add up to the tail that is cut, so they need no sorting.
+    tokens = (chances >= (1 - options["top_p"]) / len(chances)).nonzero()
+    chances, order = chances[tokens[:, 0]].sort(descending=True)
+    chances[chances.cumsum(-1) - chances > options["top_p"]] = 0
+    return int(tokens[order[chances.multinomial(1, generator=generator)]])

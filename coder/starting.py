@@ -1,0 +1,41 @@
+"""New studies: an empty one, or the sample."""
+
+from pathlib import Path
+
+from coder.exchange.codebook import import_codebook
+from coder.exchange.codings_in import import_codings
+from coder.exchange.files import find_named
+from coder.exchange.provenance import restore_provenance
+from coder.exchange.table import read_table
+from coder.exchange.texts import TextSource
+from coder.settings import bundled
+from coder.study import Study
+from coder.study.query import Query
+from coder.study.tables import Kind
+
+
+def make_study(root: Path, who: str, codebook: str = "themes") -> None:
+    path = None if codebook == "none" else find_named(codebook, "codebooks")
+    with Study.creating(root, who) as study:
+        if path:
+            import_codebook(study, path)
+
+
+def make_sample(root: Path, who: str) -> None:
+    """The sample corpus with its two model coders. The stories that both read come first."""
+    from coder.assist.cues import autocode
+
+    sample = bundled() / "corpus" / "sample"
+    codings = sample / "model-reader.csv"
+    read = {row.get("document") for row in read_table(codings).rows}
+    texts = sorted(
+        TextSource([sample / "texts.jsonl"]),
+        key=lambda text: (text.name not in read, text.kind != Kind.STORY, text.name),
+    )
+    with Study.creating(root, who) as study:
+        import_codebook(study, bundled() / "codebooks" / "themes.yaml")
+        study.documents.add(texts)
+        restore_provenance(study, sample / "provenance.jsonl")
+        study.history.summarise("import the sample corpus")
+        import_codings(study, codings)
+        autocode(study, "cues", Query())

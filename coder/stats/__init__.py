@@ -1,0 +1,7 @@
+"""Statistics: NumPy arrays in, numbers out."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]

@@ -1,0 +1,133 @@
+"""Every agreement figure that applies to some ratings, with its interval or its reason."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from coder.stats import Floats
+from coder.stats import coefficients as c
+from coder.stats.coefficients import MISSING, Chance, Tally
+from coder.stats.figure import Figure
+from coder.stats.resampling import FEWEST_DOCUMENTS, Ratings, with_interval
+
+Figures = dict[str, Figure]
+Statistic = Callable[[Tally], Floats]
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What is known about the categories, beyond how many there are."""
+
+    level: str = "nominal"
+    values: Floats | None = None
+    """Each category's number, where the categories have an order."""
+    weights: Floats | None = None
+    """The user's own cost for each disagreement."""
+
+
+def figures(ratings: Ratings, coders: int, scale: Scale = Scale()) -> Figures:
+    tally = ratings.tally
+    statistics = _statistics(ratings, coders, scale)
+    if not len(tally.keeping(2).patterns):
+        return dict.fromkeys(statistics, Figure(None, reason="nothing was rated by two coders"))
+    no_interval = _no_interval(ratings)
+    resamples = None if no_interval else ratings.resamples()
+    found = {}
+    for name, statistic in statistics.items():
+        value = float(statistic(tally)[0])
+        if not np.isfinite(value):
+            found[name] = Figure(None, reason=_undefined(name, ratings))
+        elif "kappa" in name and name.startswith(("cohen", "weighted")) and _has_constant(tally):
+            reason = "one coder never varied, so kappa is 0 by construction"
+            found[name] = Figure(None if name == "cohen_kappa_se" else 0.0, reason=reason)
+        elif resamples is None or name == "cohen_kappa_se":
+            found[name] = Figure(value, reason=no_interval)
+        else:
+            found[name] = with_interval(value, statistic(resamples))
+    return found
+
+
+def pooled(tags: Sequence[Ratings], coders: int) -> Figures:
+    """(mean observed − mean chance) / (1 − mean chance), over the tags that anyone applied."""
+    applied = [tag for tag in tags if tag.telling_documents]
+    terms = _chance_corrected(coders)
+    if not applied:
+        return dict.fromkeys(terms, Figure(None, reason="nobody applied any tag"))
+    no_interval = "" if not all(map(_no_interval, applied)) else _no_interval(applied[0])
+    resamples = [] if no_interval else [tag.resamples(len(applied)) for tag in applied]
+
+    def pool(term: Callable[[Tally], Chance], tallies: Sequence[Tally]) -> Floats:
+        return Chance(*np.mean([term(tally) for tally in tallies], axis=0)).corrected()
+
+    found = {}
+    for name, term in terms.items():
+        value = float(pool(term, [tag.tally for tag in applied])[0])
+        if not np.isfinite(value):
+            found[name] = Figure(None, reason="everyone applied it everywhere")
+        elif no_interval:
+            found[name] = Figure(value, reason=no_interval)
+        else:
+            found[name] = with_interval(value, pool(term, resamples))
+    return found
+
+
+def two_by_two(ratings: Ratings) -> dict[str, int]:
+    patterns, units = ratings.tally.patterns, ratings.tally.weights[0]
+    cells = {"both": (1, 1), "first": (1, 0), "second": (0, 1), "neither": (0, 0)}
+    return {name: int(units[(patterns == cell).all(axis=1)].sum()) for name, cell in cells.items()}
+
+
+def _chance_corrected(coders: int) -> dict[str, Callable[[Tally], Chance]]:
+    for_two = {"cohen_kappa": c.cohen, "scott_pi": c.fleiss} if coders == 2 else {}
+    return for_two | {"fleiss_kappa": c.fleiss, "gwet_ac1": c.gwet, "pabak": c.pabak}
+
+
+def _statistics(ratings: Ratings, coders: int, scale: Scale) -> dict[str, Statistic]:
+    positions = np.arange(ratings.categories, dtype=float)
+    values = positions if scale.values is None else scale.values
+    found: dict[str, Statistic] = {"percent_agreement": c.percent_agreement}
+    for name, term in _chance_corrected(coders).items():
+        found[name] = partial(_corrected, term)
+    found["krippendorff_alpha"] = partial(c.krippendorff_alpha, level=scale.level, values=values)
+    if ratings.categories == 2:
+        found["positive_agreement"] = c.positive_agreement
+        found["prevalence"] = lambda tally: c.shares(tally)[:, 1]
+    if coders == 2:
+        found["cohen_kappa_se"] = c.cohen_standard_error
+        steps = np.abs(np.subtract.outer(positions, positions))
+        ordered = scale.values is not None and (ratings.categories > 2 or scale.level != "nominal")
+        weights = {"linear": steps, "quadratic": steps**2} if ordered else {}
+        for name, distances in (weights | {"custom": scale.weights}).items():
+            if distances is not None:
+                found[f"weighted_kappa_{name}"] = partial(c.weighted_kappa, distances=distances)
+    if scale.values is not None and scale.level != "nominal" and ratings.values.shape[1] == coders:
+        found["icc_2_1"] = lambda tally: c.icc(tally, values)[0]
+        found["icc_2_k"] = lambda tally: c.icc(tally, values)[1]
+    return found
+
+
+def _corrected(term: Callable[[Tally], Chance], tally: Tally) -> Floats:
+    return term(tally).corrected()
+
+
+def _has_constant(tally: Tally) -> bool:
+    return any(len(set(coder)) == 1 for coder in tally.keeping(2).patterns.T)
+
+
+def _no_interval(ratings: Ratings) -> str:
+    if ratings.paired_documents < FEWEST_DOCUMENTS:
+        return f"an interval needs at least {FEWEST_DOCUMENTS} documents"
+    return "" if ratings.telling_documents else "nobody applied it"
+
+
+def _undefined(statistic: str, ratings: Ratings) -> str:
+    patterns = ratings.tally.keeping(2).patterns
+    used = set(patterns[patterns != MISSING].tolist())
+    if len(used) > 1:
+        icc = statistic.startswith("icc")
+        return "it needs two differing items that every coder rated" if icc else "it is 0/0 here"
+    if ratings.is_tag:
+        return "everyone applied it everywhere" if used == {1} else "nobody applied it"
+    return "every rating is in one category"

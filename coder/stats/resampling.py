@@ -1,0 +1,121 @@
+"""Intervals from resampling whole documents."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coder.stats import Floats, Ints
+from coder.stats.coefficients import MISSING, Tally
+from coder.stats.figure import Figure
+
+RESAMPLES = 1000
+FEWEST_DOCUMENTS = 5
+_SEED = 20240
+_PRIOR_DOCUMENTS = 2.0
+_MOST_SMOOTHED_CATEGORIES = 12
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """One code's ratings. A row stands for `units` units of one document that were rated alike."""
+
+    values: Ints
+    """A column a coder: a category's position, or MISSING."""
+    categories: int
+    document: Ints
+    units: Ints
+    documents: int
+    """How many documents are resampled; codes that are pooled must share them."""
+    is_tag: bool = False
+
+    @classmethod
+    def of_items(cls, values: Ints, categories: int) -> "Ratings":
+        items = len(values)
+        return cls(values, categories, np.arange(items), np.ones(items, np.int64), items)
+
+    @cached_property
+    def _distinct(self) -> tuple[Ints, Ints]:
+        """The distinct rows, and which of them each row is. `np.unique(axis=0)` is much slower."""
+        keys = np.zeros(len(self.values), np.int64)
+        for column in self.values.T:
+            if keys.max(initial=0) > 2**40:
+                keys = np.unique(keys, return_inverse=True)[1]
+            keys = keys * (self.categories + 1) + column + 1
+        _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+        return self.values[first], which
+
+    @cached_property
+    def tally(self) -> Tally:
+        patterns, which = self._distinct
+        totals = np.bincount(which, self.units, len(patterns)).astype(float)
+        return Tally(patterns, totals[None], self.categories)
+
+    @cached_property
+    def paired(self) -> NDArray[np.bool_]:
+        """The rows that at least two coders rated."""
+        return np.asarray(sum(column != MISSING for column in self.values.T) >= 2)
+
+    @cached_property
+    def paired_documents(self) -> int:
+        return int(np.count_nonzero(np.bincount(self.document[self.paired])))
+
+    @cached_property
+    def _telling(self) -> NDArray[np.bool_]:
+        """Those of them that say something: of a tag's, only the ones that someone marked."""
+        marked = sum(column == 1 for column in self.values.T) > 0
+        return self.paired & marked if self.is_tag else self.paired
+
+    @cached_property
+    def telling_documents(self) -> int:
+        return int(np.count_nonzero(np.bincount(self.document[self._telling])))
+
+    @cached_property
+    def _resampled(self) -> Floats:
+        patterns, which = self._distinct
+        if not self.is_tag:  # One unit a document, so patterns can be drawn directly.
+            chances = self.tally.weights[0] / len(which)
+            drawn = np.random.default_rng(_SEED).multinomial(len(which), chances, RESAMPLES)
+            return drawn.astype(float)
+        cells = self.document * len(patterns) + which
+        counts = np.bincount(cells, self.units, self.documents * len(patterns))
+        counts = counts.reshape(self.documents, -1).astype(np.float32)
+        parts = np.array_split(_draws(self.documents), 10)
+        return np.vstack([part.astype(np.float32) @ counts for part in parts]).astype(float)
+
+    def resamples(self, pooled_with: int = 1) -> Tally:
+        """The resampled tallies, each with two imaginary documents of every kind of outcome.
+
+        A plain bootstrap can't draw a disagreement that a small pilot didn't happen to see, and
+        reports [1, 1]. The imaginary documents are Jeffreys' prior, and fade as a study grows.
+        """
+        patterns, q = self.tally.patterns, self.categories
+        if q > _MOST_SMOOTHED_CATEGORIES:
+            return Tally(patterns, self._resampled, q)
+        first, others = np.divmod(np.arange(q * q), q)
+        outcomes = np.column_stack([first, *[others] * (patterns.shape[1] - 1)])
+        size = self.units[self._telling].sum() / max(self.telling_documents, 1)
+        share = _PRIOR_DOCUMENTS / (q * q * pooled_with)
+        prior = size * np.random.default_rng(_SEED + 1).gamma(share, size=(RESAMPLES, q * q))
+        return Tally(np.vstack([patterns, outcomes]), np.hstack([self._resampled, prior]), q)
+
+
+@lru_cache(maxsize=1)
+def _draws(documents: int) -> NDArray[np.uint8]:
+    """How often each resample draws each document."""
+    random = np.random.default_rng(_SEED)
+    draws = np.empty((RESAMPLES, documents), np.uint8)
+    for row in draws:
+        row[:] = np.bincount(random.integers(documents, size=documents), minlength=documents)
+    return draws
+
+
+def with_interval(value: float, resampled: Floats) -> Figure:
+    """The middle 95% of the resamples, widened if need be to hold the value itself."""
+    defined = resampled[np.isfinite(resampled)]
+    undefined = len(resampled) - len(defined)
+    if undefined > len(resampled) / 10:
+        return Figure(value, None, "too many resamples are undefined", undefined)
+    low, high = np.percentile(defined, [2.5, 97.5])
+    return Figure(value, (min(float(low), value), max(float(high), value)), "", undefined)

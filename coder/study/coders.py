@@ -1,0 +1,39 @@
+"""The people and the models who code."""
+
+from coder.errors import CoderError, listed
+from coder.study import tables as t
+from coder.study.code_tree import fold
+from coder.study.database import Database
+from coder.study.tables import Coder
+
+
+class Coders:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def all(self) -> list[Coder]:
+        """People first, then models, each by name."""
+        return sorted(self._db.load(Coder), key=lambda coder: (coder.is_model, fold(coder.name)))
+
+    def find(self, name: str) -> Coder | None:
+        return self._db.find(Coder, t.coders.c.uuid == t.uuid_of("coder", fold(name)))
+
+    def named(self, name: str) -> Coder:
+        if coder := self.find(name):
+            return coder
+        raise CoderError(f"There is no coder {name}. Use {listed(c.name for c in self.all())}.")
+
+    def ensure(self, name: str, kind: str = "person") -> Coder:
+        """The coder of this name, added if new. A person and a model never share a name."""
+        name = " ".join(name.split())
+        if not name:
+            raise CoderError("A coder needs a name.")
+        if not self.find(name):
+            with self._db.transaction(write=True):
+                if not self.find(name):
+                    row = {"uuid": t.uuid_of("coder", fold(name)), "name": name}
+                    self._db.insert_many(t.coders, [row | {"kind": kind}])
+        coder = self.named(name)
+        if coder.kind != kind:
+            raise CoderError(f"{coder.name} is a {coder.kind} in this study. Use another name.")
+        return coder

@@ -1,0 +1,127 @@
+"""Connections and transactions."""
+
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+from sqlmodel import Session, SQLModel, select
+
+from coder.errors import CoderError
+
+Model = TypeVar("Model", bound=SQLModel)
+Item = TypeVar("Item")
+Condition = sa.ColumnElement[bool]
+Row = sa.Row[*tuple[Any, ...]]
+Select = sa.Select[*tuple[Any, ...]]
+
+_REMEDIES = {
+    "SQLITE_BUSY": "Another program is writing to it; try again when it has finished.",
+    "SQLITE_FULL": "Free some disk space and try again.",
+    "SQLITE_READONLY": "Make the study's folder writable, or copy it to one that is.",
+    "SQLITE_CANTOPEN": "Check that the study's folder is writable.",
+    "SQLITE_CORRUPT": "Put a copy of the study in its place.",
+    "SQLITE_NOTADB": "Put a copy of the study in its place.",
+}
+
+
+def batches(items: Iterable[Item], size: int = 2000) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+class Database:
+    """Runs statements in the thread's open transaction or, outside one, each in its own."""
+
+    def __init__(self, path: Path) -> None:
+        self.place = str(path)
+        self._engine = sa.create_engine(
+            sa.URL.create("sqlite", database=str(path)), connect_args={"timeout": 30}
+        )
+        sa.event.listen(self._engine, "connect", _configure_sqlite)
+        self._open = threading.local()
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[sa.Connection]:
+        """One consistent view of the study or, to write, the only writer's. They nest."""
+        if connection := getattr(self._open, "connection", None):
+            yield connection
+            return
+        try:
+            with self._engine.begin() as connection:
+                # A transaction that read first could not wait for the lock to write.
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+                self._open.connection = connection
+                yield connection
+        except sa.exc.IntegrityError:
+            raise
+        except sa.exc.DatabaseError as error:
+            cause = "_".join(getattr(error.orig, "sqlite_errorname", "").split("_")[:2])
+            raise CoderError(f"{self.place}: {error.orig}. {_REMEDIES.get(cause, '')}") from error
+        finally:
+            self._open.connection = None
+
+    def rows(self, query: sa.Executable) -> Sequence[Row]:
+        with self.transaction() as connection:
+            return connection.execute(query).all()
+
+    def stream(self, query: Select) -> Iterator[Row]:
+        with self.transaction() as connection:
+            yield from connection.execute(query.execution_options(yield_per=1000))
+
+    def column(self, query: sa.Executable) -> list[Any]:
+        with self.transaction() as connection:
+            return list(connection.scalars(query).all())
+
+    def mapping(self, query: sa.Executable) -> dict[Any, Any]:
+        """The second column by the first."""
+        return {row[0]: row[1] for row in self.rows(query)}
+
+    def value(self, query: sa.Executable) -> Any:
+        with self.transaction() as connection:
+            return connection.scalar(query)
+
+    def count(self, source: sa.FromClause, *where: Condition) -> int:
+        return int(self.value(sa.select(sa.func.count()).select_from(source).where(*where)))
+
+    def load(
+        self,
+        model: type[Model],
+        *where: Condition,
+        order: Sequence[sa.ColumnElement[Any]] = (),
+        limit: int | None = None,
+    ) -> list[Model]:
+        """Rows as detached objects: changing one changes nothing in the study."""
+        with self.transaction() as connection, Session(connection) as session:
+            return list(session.exec(select(model).where(*where).order_by(*order).limit(limit)))
+
+    def find(self, model: type[Model], *where: Condition) -> Model | None:
+        return next(iter(self.load(model, *where)), None)
+
+    def execute(self, statement: sa.Executable) -> None:
+        with self.transaction(write=True) as connection:
+            connection.execute(statement)
+
+    def vacuum(self) -> None:
+        """Rewrite the file, so that it holds nothing that has been deleted."""
+        with self._engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM")
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def insert_many(self, table: sa.Table, rows: Iterable[Mapping[str, Any]]) -> None:
+        with self.transaction(write=True) as connection:
+            for batch in batches(rows):
+                connection.execute(table.insert(), batch)
+
+
+def _configure_sqlite(connection: Any, _record: object) -> None:
+    connection.isolation_level = None  # `transaction` says BEGIN itself.
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")

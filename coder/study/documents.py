@@ -1,0 +1,157 @@
+"""Documents and their variables."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import sqlalchemy as sa
+
+from coder.errors import CoderError, listed
+from coder.study import tables as t
+from coder.study.database import Database, batches
+from coder.study.history import History
+from coder.study.query import EXCLUDED, Query
+from coder.study.tables import Document, Kind
+from coder.text.cleaning import clean
+from coder.text.items import split_items
+from coder.text.sentences import split_sentences
+
+RESERVED = ("id", "kind", "text")
+
+
+@dataclass(frozen=True)
+class Text:
+    """A document as it enters or leaves a study. `place` says where it was read, for messages."""
+
+    name: str
+    text: str
+    kind: str = Kind.TEXT
+    variables: dict[str, str] = field(default_factory=dict)
+    place: str = ""
+
+
+class Documents:
+    def __init__(self, db: Database, history: History) -> None:
+        self._db = db
+        self._history = history
+
+    def add(self, texts: Iterable[Text]) -> tuple[int, int]:
+        """Store the texts that are new, and count them and those that were here already."""
+        added = known = 0
+        with self._db.transaction(write=True):
+            for batch in batches(texts):
+                new = self._unknown(batch)
+                self._db.insert_many(t.documents, map(_row, new))
+                named = t.documents.c.name.in_([text.name for text in new])
+                ids = self._db.mapping(sa.select(t.documents.c.name, t.documents.c.id).where(named))
+                self._db.insert_many(
+                    t.variables,
+                    (
+                        {"document_id": ids[text.name], "name": name, "value": clean(value)}
+                        for text in new
+                        for name, value in text.variables.items()
+                        if value
+                    ),
+                )
+                added, known = added + len(new), known + len(batch) - len(new)
+        return added, known
+
+    def _unknown(self, texts: Sequence[Text]) -> list[Text]:
+        named = t.documents.c.name.in_([text.name for text in texts])
+        stored = self._db.mapping(sa.select(t.documents.c.name, t.documents.c.text).where(named))
+        for text in texts:
+            if text.name in stored and stored[text.name] != clean(text.text):
+                raise CoderError(
+                    f"{text.place}: the study has another text with the id {text.name}, and "
+                    "codings depend on it staying as it is. Give this one a new id."
+                )
+        return [text for text in texts if text.name not in stored]
+
+    def get(self, document_id: int) -> Document | None:
+        return self._db.find(Document, t.documents.c.id == document_id)
+
+    def named(self, name: str) -> Document | None:
+        return self._db.find(Document, t.documents.c.name == name)
+
+    def count(self, query: Query = Query()) -> int:
+        return self._db.count(t.documents, query.matches())
+
+    def ids(self, query: Query = Query()) -> list[int]:
+        found = sa.select(t.documents.c.id).where(query.matches())
+        return self._db.column(found.order_by(*query.order()))
+
+    def names(self, ids: Sequence[int]) -> dict[int, str]:
+        d = t.documents.c
+        return self._db.mapping(sa.select(d.id, d.name).where(d.id.in_(ids)))
+
+    def each(self, ids: Iterable[int]) -> Iterator[Document]:
+        for batch in batches(ids, 500):
+            found = {d.id: d for d in self._db.load(Document, t.documents.c.id.in_(batch))}
+            yield from (found[key] for key in batch if key in found)
+
+    def texts(self, query: Query = Query()) -> Iterator[Text]:
+        for batch in batches(self.ids(query), 500):
+            variables = self.variables(batch)
+            for document in self.each(batch):
+                yield Text(document.name, document.text, document.kind, variables[document.id])
+
+    def variables(self, ids: Sequence[int]) -> dict[int, dict[str, str]]:
+        found: dict[int, dict[str, str]] = {key: {} for key in ids}
+        query = t.variables.select().where(t.variables.c.document_id.in_(ids))
+        for document_id, name, value in self._db.rows(query.order_by(t.variables.c.name)):
+            found[document_id][name] = value
+        return found
+
+    def variable_names(self) -> list[str]:
+        # One step of the index for each name, where DISTINCT would read every row.
+        names, name = [], ""
+        following = sa.select(sa.func.min(t.variables.c.name))
+        while name := self._db.value(following.where(t.variables.c.name > name)):
+            names.append(name)
+        return names
+
+    def values(self, name: str, most: int = 200) -> list[str]:
+        v = t.variables.c
+        query = sa.select(v.value).where(v.name == name).distinct()
+        return self._db.column(query.order_by(v.value).limit(most))
+
+    def where(self, conditions: Iterable[str]) -> Query:
+        """The query for some `--where` options."""
+        terms = []
+        for condition in conditions:
+            name, equals, value = condition.partition("=")
+            if not equals:
+                raise CoderError(f"--where {condition}: write it as NAME=VALUE.")
+            terms.append((self.known(name.strip()), value.strip()))
+        return Query.of_values(terms)
+
+    def known(self, variable: str) -> str:
+        names = ["id", "kind", *self.variable_names()]
+        if variable not in names:
+            raise CoderError(f"No document has the variable {variable}. Use {listed(names, 30)}.")
+        return variable
+
+    def set_variables(self, document: Document, values: Mapping[str, str], label: str = "") -> None:
+        """Change some of a document's variables. An empty value removes one."""
+        with self._history.act(label or "edit variables", document=document.uuid) as edit:
+            old = self.variables([document.id])[document.id]
+            for name, value in values.items():
+                if not name or name in RESERVED:
+                    raise CoderError(f"A variable can't be named “{name}”. Choose another name.")
+                row = (t.variables.c.document_id == document.id, t.variables.c.name == name)
+                if not (value := clean(value).strip()):
+                    edit.delete(t.variables, *row)
+                elif name in old:
+                    edit.update(t.variables, *row, value=value)
+                else:
+                    edit.insert(t.variables, document_id=document.id, name=name, value=value)
+
+    def exclude(self, document: Document, reason: str) -> None:
+        """Keep a document out of queues and figures or, with no reason, take it back."""
+        label = "exclude a document" if reason.strip() else "include a document again"
+        self.set_variables(document, {EXCLUDED: reason}, label)
+
+
+def _row(text: Text) -> dict[str, object]:
+    stored = clean(text.text)
+    split = split_items if text.kind == Kind.WORDS else split_sentences
+    return {"name": text.name, "kind": text.kind, "text": stored, "sentences": split(stored)}

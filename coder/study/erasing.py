@@ -1,0 +1,152 @@
+"""Redacting a passage and purging a document: the two things that can't be undone."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from coder.display import count
+from coder.errors import listed
+from coder.study import Study
+from coder.study import tables as t
+from coder.study.tables import Document
+from coder.text import Span
+
+BLOCK = "█"
+Scrub = Callable[[str], str]
+
+
+def redact(study: Study, document: Document, span: Span) -> list[str]:
+    """Black out a passage, keeping its length so that every coding stays where it is."""
+    passage = document.text[slice(*span)]
+    blacked = re.sub(r"[^\n]", BLOCK, passage)
+    text = document.text[: span[0]] + blacked + document.text[span[1] :]
+    mention = re.compile(r"\s+".join(map(re.escape, passage.split())) or BLOCK, re.IGNORECASE)
+
+    def scrub(value: str) -> str:
+        return mention.sub(lambda match: BLOCK * len(match[0]), value)
+
+    with study.db.transaction(write=True):
+        study.db.execute(t.documents.update().filter_by(id=document.id).values(text=text))
+        readings = sa.select(t.readings.c.id).filter_by(document_id=document.id)
+        _rewrite(study, t.codings, t.codings.c.reading_id.in_(readings), scrub, "memo", "subject")
+        _rewrite(study, t.memos, t.memos.c.document_id == document.id, scrub, "text")
+        _clear_traces(study, document, span, f"redact {count(len(passage), 'character')}")
+    _compact(study)
+    report = ["Redacted."]
+    if more := len(mention.findall(text)):
+        report.append(f"The same words occur {count(more, 'more time')} in this document.")
+    if memos := [memo.on for memo in study.memos.search() if mention.search(memo.text)]:
+        report.append(f"They are also in memos on {listed(memos)}.")
+    return report + _still_held(study, document, passage)
+
+
+def purge(study: Study, document: Document) -> list[str]:
+    """Remove a document with everyone's work on it."""
+    readings = sa.select(t.readings.c.id).filter_by(document_id=document.id)
+    with study.db.transaction(write=True):
+        _clear_traces(study, document, (0, len(document.text)), "purge a document")
+        for table in reversed(t.metadata.sorted_tables):
+            if "reading_id" in table.c:
+                study.db.execute(table.delete().where(table.c.reading_id.in_(readings)))
+            elif "document_id" in table.c:
+                study.db.execute(table.delete().filter_by(document_id=document.id))
+        study.db.execute(t.documents.delete().filter_by(id=document.id))
+    _compact(study)
+    return ["Purged.", *_still_held(study, document, document.text)]
+
+
+def _clear_traces(study: Study, document: Document, span: Span, label: str) -> None:
+    """Take a passage out of provenance, the codebook's examples and the history."""
+    passage = " ".join(document.text[slice(*span)].split())
+    whole = " ".join(document.text.split())
+    rest = " ".join(f"{document.text[: span[0]]}{BLOCK}{document.text[span[1] :]}".split())
+
+    def is_quoted(value: str) -> bool:
+        """Whether a string holds the passage, or words that are nowhere else in the document."""
+        flat = " ".join(value.split())
+        return bool(passage) and (
+            passage in flat or (" " in flat and flat in whole and flat not in rest)
+        )
+
+    if source := study.replies.of(document.id):
+        p = t.provenance.c
+        trial = (p.design == source.design) & (p.model == source.model) & (p.trial == source.trial)
+        _rewrite(
+            study,
+            t.provenance,
+            trial,
+            lambda v: BLOCK if is_quoted(v) else v,
+            "request",
+            "response",
+        )
+    for code in study.codebook.tree():
+        examples = [each for each in code.examples if not (is_quoted(each) and each in whole)]
+        study.db.execute(t.codes.update().filter_by(id=code.id).values(examples=examples))
+
+    a = t.actions.c
+    for row in study.db.rows(sa.select(a.id, a.document, a.label, a.changes)):
+        texts = list(_strings([row.label, row.changes]))
+        if row.document == document.uuid or document.uuid in texts or any(map(is_quoted, texts)):
+            cleared = {"label": "(cleared)", "step": "summary", "changes": []}
+            study.db.execute(t.actions.update().filter_by(id=row.id).values(cleared))
+    study.history.summarise(label)
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _strings(each)
+
+
+def _scrubbed(value: Any, scrub: Scrub) -> Any:
+    if isinstance(value, dict):
+        return {key: _scrubbed(each, scrub) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_scrubbed(each, scrub) for each in value]
+    return scrub(value) if isinstance(value, str) else value
+
+
+def _rewrite(
+    study: Study, table: sa.Table, where: sa.ColumnElement[bool], scrub: Scrub, *columns: str
+) -> None:
+    (key,) = table.primary_key
+    for row in study.db.rows(sa.select(key, *(table.c[name] for name in columns)).where(where)):
+        values = dict(zip(columns, _scrubbed(list(row[1:]), scrub), strict=True))
+        study.db.execute(table.update().where(key == row[0]).values(values))
+
+
+def _compact(study: Study) -> None:
+    """Leave nothing in the search index's old segments, in free pages or in the journal."""
+    study.db.execute(sa.text("INSERT INTO search(search) VALUES ('rebuild')"))
+    study.db.vacuum()
+
+
+def _still_held(study: Study, document: Document, passage: str) -> list[str]:
+    files = sorted(path for path in study.root.rglob("*") if path.is_file())
+    held = [path.relative_to(study.root) for path in files if _holds(path, document, passage)]
+    if held:
+        return [f"These files in the study's folder still hold it: {listed(held, 30)}."]
+    return ["No backup or export in the study's folder holds it. Copies elsewhere still do."]
+
+
+def _holds(path: Path, document: Document, passage: str) -> bool:
+    if path.suffix == ".db":
+        query = "SELECT 1 FROM document WHERE uuid = ? AND instr(text, ?)"
+        try:
+            with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as copy:
+                return copy.execute(query, (document.uuid, passage)).fetchone() is not None
+        except sqlite3.DatabaseError:
+            return False
+    if path.name.endswith("-shm"):  # Closing it would drop this process's locks on the study.
+        return False
+    forms = (passage, passage.replace('"', '""'), json.dumps(passage, ensure_ascii=False)[1:-1])
+    content = path.read_bytes().replace(b"\r\n", b"\n")
+    return bool(passage.strip()) and any(form.encode() in content for form in forms)

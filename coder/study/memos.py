@@ -1,0 +1,83 @@
+"""Memos on documents, codes and the study. A coding keeps its own."""
+
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from coder.study import tables as t
+from coder.study.database import Condition, Database
+from coder.study.history import History
+from coder.study.tables import Code, Coder, Document
+
+Subject = Document | Code | None
+"""What a memo is on. None is the study."""
+
+
+class FoundMemo(NamedTuple):
+    coder: str
+    document_id: int | None
+    document: str | None
+    code_id: int | None
+    code: str | None
+    start: int | None
+    text: str
+
+    @property
+    def on(self) -> str:
+        return " in ".join(filter(None, [self.code, self.document])) or "the study"
+
+
+class Memos:
+    def __init__(self, db: Database, history: History) -> None:
+        self._db = db
+        self._history = history
+
+    def read(self, coder: Coder, subject: Subject) -> str:
+        return "\n\n".join(self._db.column(sa.select(t.memos.c.text).where(_own(coder, subject))))
+
+    def write(self, coder: Coder, subject: Subject, text: str) -> None:
+        """Replace the coder's memo. An empty text removes it."""
+        text, keys = text.strip(), _keys(coder, subject)
+        document = subject.uuid if isinstance(subject, Document) else None
+        with self._history.act("write a memo", document=document) as edit:
+            if text != self.read(coder, subject):
+                edit.delete(t.memos, _own(coder, subject))
+                if text:
+                    edit.insert(t.memos, text=text, **keys)
+
+    def search(self, words: str = "") -> list[FoundMemo]:
+        """The memos of every kind that have all of these words, or are on something that has."""
+        d, c, m, coding = t.documents.c, t.codes.c, t.memos.c, t.codings.c
+        about = (t.coders.c.name, d.id, d.name, c.id, c.name)
+        standing = (
+            sa.select(*about, sa.null(), m.text)
+            .select_from(t.memos.join(t.coders).outerjoin(t.documents).outerjoin(t.codes))
+            .order_by(m.id.desc())
+        )
+        on_codings = (
+            sa.select(*about, coding.start, coding.memo)
+            .select_from(t.codings.join(t.codes).join(t.readings).join(t.coders).join(t.documents))
+            .where(coding.memo != "")
+            .order_by(coding.id.desc())
+        )
+        memos = (
+            FoundMemo(*row) for query in (standing, on_codings) for row in self._db.rows(query)
+        )
+        wanted = words.casefold().split()
+        return [
+            memo
+            for memo in memos
+            if all(word in f"{memo.coder} {memo.on} {memo.text}".casefold() for word in wanted)
+        ]
+
+
+def _keys(coder: Coder, subject: Subject) -> dict[str, int | None]:
+    return {
+        "coder_id": coder.id,
+        "document_id": subject.id if isinstance(subject, Document) else None,
+        "code_id": subject.id if isinstance(subject, Code) else None,
+    }
+
+
+def _own(coder: Coder, subject: Subject) -> Condition:
+    return sa.and_(*(t.memos.c[name] == key for name, key in _keys(coder, subject).items()))

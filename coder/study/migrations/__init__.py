@@ -1,0 +1,33 @@
+"""Brings a study's schema up to this version's."""
+
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from coder.errors import CoderError
+from coder.study.database import Database
+
+_HERE = Path(__file__).parent
+
+
+def revisions() -> list[str]:
+    """Every revision, oldest first, read from file names because Alembic is slow to import."""
+    return sorted(path.name[:4] for path in (_HERE / "versions").glob("[0-9]*.py"))
+
+
+def migrate(db: Database) -> None:
+    with db.transaction() as connection:
+        versioned = sa.inspect(connection).has_table("alembic_version")
+        current = versioned and db.value(sa.text("SELECT version_num FROM alembic_version"))
+    if current == revisions()[-1]:
+        return
+    if current and current not in revisions():
+        raise CoderError(f"{db.place} was saved by a newer coder. Upgrade coder to open it.")
+
+    from alembic import command
+    from alembic.config import Config
+
+    with db.transaction(write=True) as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(_HERE).replace("%", "%%"))
+        command.upgrade(config, "head")

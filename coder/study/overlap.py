@@ -1,0 +1,95 @@
+"""The readings that agreement is measured on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from coder.study import tables as t
+from coder.study.database import Condition, Database, Row, Select
+from coder.study.query import Query
+from coder.study.rounds import MAIN
+from coder.study.tables import Coder, Round
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """The documents that at least two of some coders finished in one round.
+
+    A model's readings are in `main`, and stand beside those of any round.
+    """
+
+    db: Database
+    round: Round
+    coders: Sequence[Coder]
+    query: Query = Query()
+
+    def _chosen(self, r: Any) -> Condition:
+        main = sa.select(t.rounds.c.id).where(t.rounds.c.name == MAIN).scalar_subquery()
+        people = [coder.id for coder in self.coders if not coder.is_model]
+        models = [coder.id for coder in self.coders if coder.is_model]
+        in_round = sa.select(t.readings.c.document_id).filter_by(round_id=self.round.id)
+        beside = sa.true() if self.round.name == MAIN else r.document_id.in_(in_round)
+        return sa.and_(
+            sa.or_(
+                (r.round_id == self.round.id) & r.coder_id.in_(people),
+                (r.round_id == main) & r.coder_id.in_(models) & beside,
+            ),
+            r.document_id.in_(sa.select(t.documents.c.id).where(self.query.included().matches())),
+        )
+
+    def _shared(self) -> Select:
+        r = t.readings.alias().c
+        finished = sa.select(r.document_id).where(self._chosen(r), r.finished)
+        return finished.group_by(r.document_id).having(sa.func.count() >= 2)
+
+    def _compared(self) -> Condition:
+        r = t.readings.c
+        return sa.and_(self._chosen(r), r.finished, r.document_id.in_(self._shared()))
+
+    def coder_ids(self) -> set[int]:
+        """Those of the coders who share a document with another."""
+        query = sa.select(t.readings.c.coder_id).where(self._compared())
+        return set(self.db.column(query.distinct()))
+
+    def begun(self) -> int:
+        """How many documents any of the coders has begun."""
+        r = t.readings.c
+        return int(
+            self.db.value(sa.select(sa.func.count(r.document_id.distinct())).where(self._chosen(r)))
+        )
+
+    def documents(self, *columns: str) -> list[Row]:
+        """In name order, so that figures don't depend on the order of import."""
+        d = t.documents.c
+        length = sa.func.length(d.text).label("length")
+        query = sa.select(d.id, d.name, length, *(d[name] for name in columns))
+        rows = self.db.rows(query.where(d.id.in_(self._shared())))
+        return sorted(rows, key=lambda row: row.name)
+
+    def readings(self) -> Sequence[Row]:
+        r = t.readings.c
+        columns = (r.id, r.document_id, r.coder_id, r.covers, r.suggestions_shown)
+        return self.db.rows(sa.select(*columns).where(self._compared()))
+
+    def spans(self) -> Sequence[Row]:
+        """Each tag's reading, code, start and end. Both ends are -1 for a whole document."""
+        c = t.codings.c
+        tags = sa.select(t.codes.c.id).where(t.codes.c.kind == "tag")
+        ends = (sa.func.coalesce(end, -1) for end in (c.start, c.end))
+        query = sa.select(c.reading_id, c.code_id, *ends).where((c.code_id + 0).in_(tags))
+        return self.db.rows(query.where(self._in_compared()))
+
+    def values(self, code_id: int) -> Sequence[Row]:
+        c = t.codings.c
+        query = sa.select(c.reading_id, c.value).where(c.code_id == code_id)
+        return self.db.rows(query.where(self._in_compared()))
+
+    def origins(self) -> dict[str, int]:
+        c = t.codings.c
+        query = sa.select(c.origin, sa.func.count()).where(self._in_compared())
+        return self.db.mapping(query.group_by(c.origin))
+
+    def _in_compared(self) -> Condition:
+        return t.codings.c.reading_id.in_(sa.select(t.readings.c.id).where(self._compared()))

@@ -1,0 +1,91 @@
+"""A study: a folder with a database in it."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from coder.errors import CoderError
+from coder.study.codebook import Codebook
+from coder.study.coders import Coders
+from coder.study.database import Database
+from coder.study.documents import Documents
+from coder.study.history import History
+from coder.study.memos import Memos
+from coder.study.migrations import migrate
+from coder.study.readings import Readings
+from coder.study.replies import Replies
+from coder.study.rounds import MAIN, Rounds
+
+MARKER = "coder.toml"
+_DATABASE = "study.db"
+_FOLDERS = ("corpus", "codebooks", "exports")
+
+
+class Study:
+    """A handle that leads to the parts of a study. `who` is the name that the history records."""
+
+    def __init__(self, root: Path, who: str = "") -> None:
+        self.root = root.resolve()
+        self.db = Database(self.root / _DATABASE)
+        migrate(self.db)
+        self.history = History(self.db, who)
+        self.documents = Documents(self.db, self.history)
+        self.replies = Replies(self.db)
+        self.codebook = Codebook(self.db, self.history)
+        self.coders = Coders(self.db)
+        self.rounds = Rounds(self.db)
+        self.readings = Readings(self.db)
+        self.memos = Memos(self.db, self.history)
+
+    @property
+    def name(self) -> str:
+        return self.root.name
+
+    @classmethod
+    def open(cls, folder: Path, who: str = "") -> Self:
+        """The study in this folder or in the nearest one above it."""
+        root = find_root(folder)
+        if root is None:
+            raise CoderError(
+                f"There is no study in {folder.resolve()} or above it.\n"
+                "Make one with `coder init`, try `coder demo`, or name one with -C."
+            )
+        if not (root / _DATABASE).exists():
+            raise CoderError(f"{root / _DATABASE} is missing. Put it back from a copy.")
+        return cls(root, who)
+
+    @classmethod
+    @contextmanager
+    def creating(cls, root: Path, who: str = "") -> Iterator[Self]:
+        """A new study to fill. If that fails, the folder is left as it was."""
+        if (root / MARKER).exists() or (root / _DATABASE).exists():
+            raise CoderError(f"{root.resolve()} holds a study already. Choose another folder.")
+        was_there = root.exists()
+        root.mkdir(parents=True, exist_ok=True)
+        try:
+            with cls(root, who) as study, study.db.transaction(write=True):
+                study.rounds.ensure(MAIN)
+                yield study
+        except BaseException:
+            (root / _DATABASE).unlink(missing_ok=True)
+            if not was_there:
+                shutil.rmtree(root)
+            raise
+        for folder in _FOLDERS:
+            (root / folder).mkdir(exist_ok=True)
+        (root / MARKER).write_text(f"# Marks this folder as a study. The work is in {_DATABASE}.\n")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.db.close()
+
+
+def find_root(folder: Path) -> Path | None:
+    folder = folder.resolve()
+    if not folder.is_dir():
+        return None
+    return next((each for each in (folder, *folder.parents) if (each / MARKER).is_file()), None)

@@ -1,0 +1,1 @@
+"""The terminal app. A screen turns a key into one call, and shows the result."""

@@ -1,0 +1,143 @@
+"""The app: its screens, the order of keys, and errors as notices."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
+
+from textual import events
+from textual.app import App
+
+from coder.display import visible
+from coder.errors import CoderError, explain, listed
+from coder.settings import load_settings, remember, remembered, settings_file
+from coder.study import Study
+from coder.study.desk import Desk
+from coder.tui import look
+from coder.tui.actions import TABS, with_user_keys
+from coder.tui.keyed import Keyed
+from coder.tui.screens.page import Page
+
+
+def page(name: str, *arguments: object) -> Page:
+    """A screen by name, imported only now so that the first paint waits for no other."""
+    made: Page = getattr(import_module(f"coder.tui.screens.{name}"), f"{name.title()}Page")(
+        *arguments
+    )
+    return made
+
+
+class Workbench(App[None]):
+    CSS_PATH = "app.tcss"
+    MODES = {name: partial(page, name) for name in TABS}
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (100, "medium"), (116, "wide")]
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    AUTO_FOCUS = None
+
+    desk: Desk
+
+    def __init__(self, study: Study) -> None:
+        super().__init__()
+        self.study = study
+        self.came_from = ""
+        self.failures: list[Exception] = []
+        settings = load_settings()
+        self.actions = with_user_keys(settings.keys)
+        self.register_theme(look.DARK)
+        self.register_theme(look.LIGHT)
+        theme = settings.theme or remembered().get("theme", "dark")
+        if theme not in self.available_themes:
+            known = listed(["dark", "light", *self.available_themes])
+            raise CoderError(f"{settings_file()}: there is no theme {theme}. Use {known}.")
+        self.theme = theme
+        if study.history.who:
+            self.desk = Desk(study)
+
+    async def on_mount(self) -> None:
+        if self.study.history.who:
+            await self.action_show("code")
+            return
+        from coder.tui.dialogs.form import Field, Form
+
+        async def begin(answers: dict[str, str]) -> None:
+            self.study.history.who = answers["name"]
+            self.desk = Desk(self.study)
+            remember(coder=self.desk.coder.name)
+
+        async def closed() -> None:
+            await self.action_show("code") if hasattr(self, "desk") else self.exit()
+
+        name = Field(
+            "name", "Your name as a coder", hint="Asked once. `coder --as NAME` overrides it."
+        )
+        await self.push_screen(Form("Welcome", [name], begin, after=closed))
+
+    async def on_event(self, event: events.Event) -> None:
+        """Finish with each key before taking the next, so that none lands on the wrong screen."""
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            key = event.character if event.is_printable and event.key != "space" else event.key
+            with self.notices():
+                if isinstance(self.screen, Keyed) and key != "ctrl+q":
+                    await self.screen.take_key(key or "")
+                    return
+                await super().on_event(event)
+        else:
+            await super().on_event(event)
+
+    @contextmanager
+    def notices(self) -> Iterator[None]:
+        """An error is a notice, never an exit."""
+        try:
+            yield
+        except (CoderError, OSError) as error:
+            self.notify(visible(explain(error)), severity="warning", markup=False)
+        except Exception as error:  # noqa: BLE001
+            self.failures.append(error)
+            message = f"Unexpected {error!r}. Your earlier work is saved."
+            self.notify(visible(message), severity="error", markup=False)
+
+    def tell(self, *lines: str, seconds: float = 4) -> None:
+        self.clear_notifications()
+        self.notify(visible("\n".join(lines)), markup=False, timeout=seconds)
+
+    async def action_show(self, tab: str) -> None:
+        if tab == self.current_mode:
+            while len(self.screen_stack) > 1:
+                await self.pop_screen()
+        await self.switch_mode(tab)
+        self.came_from = ""
+        self.sync()
+
+    async def visit(self, name: str, *arguments: object) -> None:
+        """Open a screen above this one, for escape to close."""
+        await self.push_screen(page(name, *arguments))
+        self.sync()
+
+    async def read(self, document_id: int, offset: int = 0) -> None:
+        """Open a document on the coding screen."""
+        source = self.current_mode
+        self.desk.go(document_id, offset)
+        await self.action_show("code")
+        self.came_from = source if source != "code" else ""
+
+    def sync(self) -> None:
+        if isinstance(self.screen, Page):
+            self.screen.sync()
+
+    @property
+    def dark(self) -> bool:
+        return self.current_theme.dark
+
+
+def run(study: Study) -> None:
+    sys.setswitchinterval(0.0005)  # Or a commit would wait on spaCy's thread many times over.
+    app = Workbench(study)
+    try:
+        app.run()
+    finally:
+        if hasattr(app, "desk"):
+            app.desk.keep_place()
+    if app.failures:
+        raise app.failures[0]

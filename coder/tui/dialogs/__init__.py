@@ -1,0 +1,1 @@
+"""Dialogs, and the short conversations that several screens share."""

@@ -1,0 +1,34 @@
+"""Choosing what to export, and where."""
+
+from functools import partial
+from pathlib import Path
+
+from coder.exchange.exports import EXPORTS, default_path, export
+from coder.tui.dialogs.form import Field, Form
+from coder.tui.dialogs.picker import Option, Picker
+from coder.tui.look import cell, line
+from coder.tui.screens.page import Page
+
+
+async def ask_export(page: Page) -> None:
+    study, bench = page.study, page.bench
+
+    def write(what: str, answers: dict[str, str]) -> None:
+        def job() -> None:
+            with bench.notices():
+                path = study.root / Path(answers["file"]).expanduser()
+                bench.call_from_thread(bench.tell, export(study, what, path), seconds=8)
+
+        bench.tell(f"Exporting {what}…", seconds=60)
+        bench.run_worker(job, thread=True)
+
+    async def ask_file(what: str) -> None:
+        hint = f"In the study's folder. It may end in {' or '.join(EXPORTS[what].suffixes)}."
+        file = Field("file", "File", str(default_path(study, what).relative_to(study.root)), hint)
+        await bench.push_screen(Form(f"Export {what}", [file], partial(write, what)))
+
+    options = [
+        Option(what, partial(ask_file, what), cell(what, 12) + line(kind.about, "dim"))
+        for what, kind in EXPORTS.items()
+    ]
+    await bench.push_screen(Picker("Export", options))

@@ -1,0 +1,150 @@
+"""Fields to fill in. A refusal is shown in the form, so that nothing typed is lost."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, VerticalScroll
+from textual.widgets import Input, Static, TextArea
+
+from coder.display import one_line, visible
+from coder.errors import CoderError, explain
+from coder.tui.dialogs.dialog import Dialog, Outcome, settled
+from coder.tui.look import line, literal
+from coder.tui.widgets.label import Label
+
+
+class Field(NamedTuple):
+    name: str
+    label: str
+    value: str = ""
+    hint: str = ""
+    lines: bool = False
+    choices: Sequence[str] = ()
+
+
+class _Choice(Static, can_focus=True):
+    def __init__(self, field: Field) -> None:
+        super().__init__()
+        self._choices, self.value = list(field.choices), field.value or field.choices[0]
+        self.turn(0)
+
+    def turn(self, by: int) -> None:
+        self.value = self._choices[(self._choices.index(self.value) + by) % len(self._choices)]
+        self.update(line(f"‹ {self.value} ›"))
+
+    def on_click(self) -> None:
+        self.turn(1)
+
+
+def _editor(field: Field) -> Input | TextArea | _Choice:
+    if field.choices:
+        return _Choice(field)
+    if field.lines:
+        return TextArea(visible(field.value), compact=True, highlight_cursor_line=False)
+    return Input(one_line(field.value), compact=True)
+
+
+class Form(Dialog):
+    def __init__(
+        self,
+        title: str,
+        fields: Sequence[Field],
+        submit: Callable[[dict[str, str]], Outcome],
+        after: Callable[[], Outcome] = lambda: None,
+    ) -> None:
+        """`submit` runs while the form is open, and `after` once it has closed either way."""
+        done = "enter or ctrl+s" if any(field.lines for field in fields) else "enter"
+        super().__init__(title, f"{'tab next · ' * (len(fields) > 1)}{done} confirms · esc cancels")
+        self._fields, self._submit, self._after = fields, submit, after
+        self._editors = [_editor(field) for field in fields]
+        self._hint = Label(id="help")
+
+    def body(self) -> ComposeResult:
+        width = min(max(len(field.label) for field in self._fields) + 2, 26)
+        with VerticalScroll(can_focus=False):
+            for field, editor in zip(self._fields, self._editors, strict=True):
+                label = Static(line(field.label))
+                label.styles.width = width
+                yield Horizontal(label, editor, classes="field")
+        yield self._hint
+
+    def on_mount(self) -> None:
+        self._enter(0)
+
+    def _enter(self, position: int) -> None:
+        position %= len(self._fields)
+        self.set_focus(self._editors[position])
+        field = self._fields[position]
+        self._hint.show(literal(field.hint + " ←/→ changes it." * bool(field.choices), "dim"))
+
+    def _answers(self) -> dict[str, str]:
+        answers = {}
+        for field, editor in zip(self._fields, self._editors, strict=True):
+            typed = editor.text if isinstance(editor, TextArea) else editor.value
+            untouched = typed in (visible(field.value), one_line(field.value))
+            answers[field.name] = field.value if untouched and field.value else typed.strip()
+        return answers
+
+    async def take_key(self, key: str) -> None:
+        editor = self.focused
+        position = next((i for i, each in enumerate(self._editors) if each is editor), 0)
+        in_lines = isinstance(editor, TextArea)
+        steps = {"tab": 1, "shift+tab": -1} | ({} if in_lines else {"down": 1, "up": -1})
+        if key == "escape":
+            await self.close(self._after)
+        elif key == "ctrl+s" or (key == "enter" and not in_lines):
+            try:
+                await settled(self._submit(self._answers()))
+            except (CoderError, OSError) as error:
+                self._hint.show(literal(explain(error), "bold"))
+            else:
+                await self.close(self._after)
+        elif key in steps:
+            self._enter(position + steps[key])
+        elif isinstance(editor, _Choice):
+            editor.turn({"left": -1, "right": 1, "space": 1}.get(key, 0))
+        else:
+            await super().take_key(key)
+
+
+def whole_number(answers: dict[str, str], name: str, least: int = 1) -> int:
+    if not answers[name].isdecimal() or int(answers[name]) < least:
+        raise CoderError(f"{name.capitalize()} must be a whole number from {least}.")
+    return int(answers[name])
+
+
+class MemoEditor(Dialog):
+    """There is no way out of it that drops what was typed."""
+
+    def __init__(self, title: str, text: str, save: Callable[[str], None]) -> None:
+        super().__init__(title, "esc saves and closes")
+        self._editor = TextArea(visible(text), compact=True, highlight_cursor_line=False, id="memo")
+        self._saved, self._save = visible(text), save
+
+    def body(self) -> ComposeResult:
+        yield self._editor
+
+    def on_mount(self) -> None:
+        self.set_focus(self._editor)
+        self._editor.move_cursor(self._editor.document.end)
+
+    def _keep(self) -> None:
+        if self._editor.text != self._saved:
+            self._save(self._editor.text)
+            self._saved = self._editor.text
+
+    def on_unmount(self) -> None:
+        with self.bench.notices():
+            self._keep()
+
+    async def take_key(self, key: str) -> None:
+        if key in ("escape", "ctrl+s"):
+            try:
+                self._keep()
+            except CoderError:
+                self._saved = self._editor.text  # It stays up to be copied; escape then leaves.
+                raise
+            await self.close()
+        else:
+            await super().take_key(key)

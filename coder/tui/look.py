@@ -1,0 +1,96 @@
+"""Colours, and the one way that outside text reaches a widget."""
+
+from functools import cache
+
+from rich.style import Style
+from rich.text import Text
+from textual.color import Color
+from textual.theme import Theme
+
+from coder.display import one_line, visible
+from coder.study.tables import Code
+
+DARK = Theme(
+    "dark",
+    primary="#7fb4e8",
+    accent="#e8b45f",
+    foreground="#dcdfe4",
+    background="#181b20",
+    surface="#20242b",
+    panel="#2a2f38",
+    dark=True,
+)
+LIGHT = Theme(
+    "light",
+    primary="#1f5f9f",
+    accent="#9a5b00",
+    foreground="#22262c",
+    background="#fbfaf7",
+    surface="#f1efe9",
+    panel="#e4e1d9",
+    dark=False,
+)
+
+# Okabe and Ito's colour-blind palette, lightened or darkened to read on each background.
+_COLOURS = {
+    "orange": ("#f0a828", "#a86400"),
+    "blue": ("#5a9cf0", "#0060a8"),
+    "green": ("#2fc294", "#007454"),
+    "red": ("#f27a45", "#b84400"),
+    "purple": ("#dc92bc", "#a0467a"),
+    "sky": ("#7fd0f5", "#1a7a9e"),
+    "yellow": ("#e8dc50", "#7a7000"),
+    "grey": ("#a8adb5", "#60646b"),
+}
+
+
+def literal(text: str, style: str | Style = "") -> Text:
+    """Text that no widget will read as markup, and no terminal as a command."""
+    return Text(visible(text), style)
+
+
+def line(text: str, style: str | Style = "") -> Text:
+    return Text(one_line(text), style)
+
+
+def cell(text: str, width: int, style: str | Style = "") -> Text:
+    """A line cut or padded to a width."""
+    fitted = line(text[: width * 8 + 1], style)
+    fitted.truncate(width, overflow="ellipsis", pad=True)
+    return fitted
+
+
+@cache
+def ink(colour: str, dark: bool) -> Style:
+    return Style(color=_COLOURS[colour][not dark])
+
+
+@cache
+def tint(colour: str, dark: bool) -> Style:
+    paper = Color.parse((DARK if dark else LIGHT).background or "")
+    return Style(bgcolor=paper.blend(Color.parse(_COLOURS[colour][0]), 0.22 if dark else 0.28).hex)
+
+
+def badge(code: Code, dark: bool, depth: int = 0) -> Text:
+    """A code's key, colour and name."""
+    swatch = ("■ " if code.is_tag else "◆ ", ink(code.colour, dark))
+    name = line(code.name, "dim strike" if code.retired else "")
+    return Text.assemble((f"{code.key or ' '} ", "bold"), " " * depth, swatch, name)
+
+
+def definition(code: Code) -> Text:
+    """Everything that the codebook says of a code."""
+    cues = ", ".join(cue if isinstance(cue, str) else "(pattern)" for cue in code.cues)
+    parts = {
+        "": code.definition or "No definition yet.",
+        "Values: ": ", ".join(code.levels),
+        "Include: ": code.include,
+        "Exclude: ": code.exclude,
+        "Examples: ": " ".join(f"“{example}”" for example in code.examples),
+        "Cues: ": cues,
+    }
+    return Text("\n").join(
+        Text.assemble((label, "bold"), literal(said.strip()))
+        for label, said in parts.items()
+        if said
+    )

@@ -1,0 +1,348 @@
+"""The coding screen."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from coder.display import count, joined
+from coder.errors import CoderError
+from coder.settings import remember, remembered
+from coder.study.code_tree import CodeTree
+from coder.study.suggestion import Suggestion
+from coder.study.tables import Action as Entry
+from coder.study.tables import Code
+from coder.tui.look import ink, line, literal
+from coder.tui.screens.page import Page
+from coder.tui.sitting import Sitting
+from coder.tui.widgets.codes_pane import CodesPane, legend
+from coder.tui.widgets.label import Label
+from coder.tui.widgets.reader import Reader, View
+from coder.tui.widgets.rows import Rows
+
+if TYPE_CHECKING:
+    from coder.assist.cues import Cues
+
+
+class CodePage(Page):
+    GROUPS = ("code",)
+    CODE_KEYS_DO = "tag"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tree_ = CodeTree([])
+        self._sitting: Sitting | None = None
+        self._cues: tuple[CodeTree, Cues] | None = None
+        self._last_code = 0
+        self._suggesting = remembered().get("suggestions") != "off"
+        self._queue = Rows(self._queue_rows, lambda row: self.clicked(f"open({row})"), id="queue")
+        self._reader = Reader(self._point, id="reader")
+        self._codes = CodesPane(lambda code: self.clicked(f"apply({code.id})"))
+        self._status, self._legend = Label(id="status"), Label(id="legend")
+        self._first_run, self._empty = Label(id="hint"), Label(id="empty")
+        self._first_run.display = "hint" not in remembered()
+
+    def body(self) -> ComposeResult:
+        with Horizontal():
+            yield self._queue
+            with Vertical():
+                yield from (self._empty, self._reader, self._first_run, self._status, self._legend)
+            yield self._codes
+
+    @property
+    def sitting(self) -> Sitting:
+        if self._sitting is None:
+            raise CoderError("There is no document to code yet.")
+        return self._sitting
+
+    def load(self) -> None:
+        tree = self.study.codebook.tree()
+        if [code.model_dump() for code in tree] != [code.model_dump() for code in self.tree_]:
+            self.tree_ = tree
+        self.desk.refresh()
+        old, fresh = self._sitting, self.desk.reading()
+        if (
+            old
+            and fresh
+            and (old.document.id, old.document.text) == (fresh.document.id, fresh.document.text)
+        ):
+            old.reading.reload()
+            if old.tree is not self.tree_:
+                old.tree = self.tree_
+                self._suggest()
+        else:
+            self._open()
+
+    def _open(self) -> None:
+        reading = self.desk.reading()
+        self._sitting = Sitting(reading, self.tree_, self.desk.offset) if reading else None
+        self.set_timer(1, self._keep_place)
+        self._suggest()
+
+    def _keep_place(self) -> None:
+        with self.bench.notices():
+            self.desk.keep_place()
+
+    def _suggest(self) -> None:
+        sitting, tree = self._sitting, self.tree_
+        if sitting is None:
+            return
+        sitting.suggestions = ()
+
+        def find() -> list[Suggestion]:
+            from coder.assist.cues import Cues
+
+            if not self._cues or self._cues[0] is not tree:
+                self._cues = tree, Cues(tree)
+            return self._cues[1].suggest(sitting.document)
+
+        def show(found: list[Suggestion]) -> None:
+            if self._suggesting:
+                sitting.suggestions = found
+                sitting.reading.suggestions_shown |= bool(found)
+
+        if self._suggesting and any(code.cues for code in tree):
+            self.call_after_refresh(self.in_background, find, show)
+
+    def draw(self) -> None:
+        desk, dark, sitting = self.desk, self.bench.dark, self._sitting
+        if sitting and (sitting.document.id, sitting.reading.round.id) != (
+            desk.document_id,
+            desk.round.id,
+        ):
+            self._open()
+        elif sitting and desk.offset != sitting.cursor.offset:  # Another screen has moved it.
+            sitting.cursor.to_sentence(desk.offset)
+        sitting = self._sitting
+        self._empty.display, self._reader.display = not sitting, bool(sitting)
+        position = desk.position
+        self._queue.entitle(f"{position + 1 or '–'} of {len(desk.queue):,}")
+        self._queue.show(len(desk.queue), position, (desk.queue, sitting and sitting.reading.state))
+        self._codes.show(self.tree_, sitting.reading if sitting else None, self._code_in_view())
+        if self.has_class("narrow"):
+            self._legend.show(legend(self.tree_, sitting.reading.values if sitting else {}, dark))
+        if not sitting:
+            self._empty.show(literal(_EMPTY.format(key=self.key_of("generate_screen"))))
+            self._first_run.show(Text())
+            return
+        desk.offset = sitting.cursor.offset
+        self._reader.entitle(self._title(sitting))
+        view = View(sitting.document, sitting.cursor.span, partial(sitting.highlights, dark=dark))
+        self._reader.show(view, sitting.cursor.offset)
+        self._status.show(sitting.codings_line(dark) + "\n" + self._advice(sitting))
+        if self._first_run.display:
+            names = ("next_sentence", "previous_sentence", "accept", "dismiss", "finish", "undo")
+            self._first_run.show(literal(_HINT.format(*map(self.key_of, names))))
+
+    def _title(self, sitting: Sitting) -> str:
+        place = f"{self.desk.position + 1 or '–'} of {len(self.desk.queue):,}"
+        finished = "✓ finished" if sitting.reading.finished else ""
+        parts = (
+            sitting.document.name,
+            "" if self.has_class("wide") else place,
+            finished,
+            self.desk.line,
+        )
+        return " · ".join(filter(None, parts))
+
+    def _advice(self, sitting: Sitting) -> Text:
+        key = self.key_of
+        if pending := sitting.pending(sitting.cursor.span):
+            code = self.tree_[pending[0].code_id]
+            more = f" (+{len(pending) - 1})" if len(pending) > 1 else ""
+            said = line(
+                f"? {code.name}: {pending[0].reason}{more}", ink(code.colour, self.bench.dark)
+            )
+            return said + line(f"  {key('accept')} accept  {key('dismiss')} dismiss")
+        if sitting.cursor.by_word or sitting.here:
+            hints = _BY_WORD if sitting.cursor.by_word else _ON_A_CODING
+            advice = "  ".join(
+                f"{''.join(map(key, n.split()))} {said}" for n, said in hints.items()
+            )
+        elif unread := sitting.reading.uncovered(self.tree_.active()):
+            names = joined([code.name for code in unread], 2)
+            advice = f"Read before {names}; {key('finish')} when checked"
+        else:
+            advice = "" if self.tree_.active() else f"No codes yet: {key('find_code')} makes one"
+        return line(advice, "dim")
+
+    def _code_in_view(self) -> Code | None:
+        code = self.tree_.get((self._sitting and self._sitting.code_at_cursor) or self._last_code)
+        return code or next(iter(self.tree_.active()), None)
+
+    def _queue_rows(self, positions: range, _width: int) -> list[Text]:
+        ids = self.desk.queue[positions.start : positions.stop]
+        names, states = self.study.documents.names(ids), self.desk.states(ids)
+        marks = {True: "✓", False: "…", None: " "}
+        rows = [line(f"{marks[states.get(key)]} {names.get(key, '')}") for key in ids]
+        return rows + [Text()] * (len(positions) - len(rows))
+
+    def after_action(self) -> None:
+        if self.app.screen is self and self._sitting:
+            self.desk.offset = (
+                self._sitting.cursor.offset if self._is_current() else self.desk.offset
+            )
+        super().after_action()
+
+    def _is_current(self) -> bool:
+        return bool(self._sitting and self._sitting.document.id == self.desk.document_id)
+
+    def _point(self, start: int, reached: int | None) -> None:
+        cursor = self.sitting.cursor
+        cursor.to_sentence(start) if reached is None else cursor.to_words(start, reached)
+        self.after_action()
+
+    async def other_key(self, key: str) -> None:
+        if code := next((code for code in self.tree_.active() if code.key == key), None):
+            await self.action_apply(code.id)
+            self.after_action()
+
+    async def action_apply(self, code_id: int) -> None:
+        sitting, code = self.sitting, self.tree_[code_id]
+        self._last_code = code.id
+        if code.is_tag:
+            sitting.reading.toggle(code, sitting.cursor.span)
+            sitting.mark(None)
+            self.caught_up()
+        else:
+            from coder.tui.dialogs.coding import ask_value
+
+            await ask_value(self, sitting.reading, code)
+
+    def action_move(self, by: int) -> None:
+        self.sitting.cursor.move_sentences(by)
+
+    def action_extend(self, by: int) -> None:
+        self.sitting.cursor.move_sentences(by, extend=True)
+
+    def action_word(self, by: int, extend: bool = False) -> None:
+        self.sitting.cursor.move_words(by, extend=extend)
+
+    def action_page(self, by: int) -> None:
+        cursor = self.sitting.cursor
+        before = cursor.sentence
+        cursor.to_sentence(self._reader.a_page_from(cursor.offset, by))
+        if cursor.sentence == before:
+            cursor.move_sentences(by)
+
+    def action_words(self) -> None:
+        cursor = self.sitting.cursor
+        cursor.to_sentence(cursor.offset) if cursor.by_word else cursor.move_words(1)
+
+    async def action_escape(self) -> None:
+        if self._sitting and not self._sitting.cursor.is_plain:
+            self.action_move(0)
+        elif self.bench.came_from:
+            await self.bench.action_show(self.bench.came_from)
+        else:
+            self._drop_hint()
+
+    def _drop_hint(self) -> None:
+        if self._first_run.display:
+            self._first_run.display = False
+            remember(hint="seen")
+
+    def action_finish(self) -> None:
+        reading, codes = self.sitting.reading, self.tree_.active()
+        reading.finish(codes)
+        self.caught_up()
+        said = []
+        if unrated := [c.name for c in codes if not c.is_tag and c.id not in reading.values]:
+            said.append(f"Finished {reading.document.name} without {joined(unrated)}.")
+        if not self.desk.advance():
+            queue = count(len(self.desk.queue), "document")
+            said.append(
+                f"That was the last of {queue}. {self.key_of('agreement_screen')} shows agreement."
+            )
+        if said:
+            self.bench.tell(*said, seconds=3)
+        self._drop_hint()
+
+    def action_step(self, by: int) -> None:
+        self.desk.step(by)
+
+    def action_open(self, position: int) -> None:
+        self.desk.go(self.desk.queue[position])
+
+    def action_whole_queue(self) -> None:
+        self.desk.set_queue("")
+
+    def action_reopen(self) -> None:
+        self.sitting.reading.reopen()
+
+    def action_suggestion(self, direction: int) -> None:
+        self.sitting.to_suggestion(direction)
+
+    def action_accept(self) -> None:
+        self.sitting.reading.accept(self.sitting.need_suggestion())
+        self.caught_up()
+
+    def action_decline(self) -> None:
+        self.sitting.reading.dismiss(self.sitting.need_suggestion())
+        self.caught_up()
+
+    def action_suggestions(self) -> None:
+        self._suggesting = not self._suggesting
+        state = "on" if self._suggesting else "off"
+        remember(suggestions=state)
+        self.bench.tell(f"Suggestions are {state}.", seconds=2)
+        self._suggest()
+
+    def action_next_coding(self) -> None:
+        self.sitting.mark_next()
+
+    def action_remove(self) -> None:
+        self.sitting.reading.remove(self.sitting.need_marked())
+        self.caught_up()
+
+    def action_resize(self, start_by: int, end_by: int) -> None:
+        self.sitting.resize_marked(start_by, end_by)
+        self.caught_up()
+
+    async def action_quotes(self) -> None:
+        if code := self._code_in_view():
+            await self.bench.visit("quotes", code.id)
+
+    async def action_ask(self, question: str) -> None:
+        """Open one of the dialogs in `dialogs/coding.py`."""
+        from coder.tui.dialogs import coding
+
+        await getattr(coding, f"ask_{question}")(self)
+
+    def show_reversed(self, verb: str, entry: Entry) -> None:
+        """Go to where it happened, so that nothing changes out of sight."""
+        super().show_reversed(verb, entry)
+        document_id, offset = self.study.history.place_of(entry)
+        sitting = self._sitting
+        if document_id and entry.round == self.desk.round.uuid:
+            if not (sitting and sitting.document.id == document_id):
+                self.desk.go(document_id, offset or 0)
+            elif offset is not None:
+                sitting.cursor.to_sentence(offset)
+
+
+_EMPTY = """There are no documents yet.
+
+Press {key} to generate stories or word lists, or quit and run
+  coder import texts FILE"""
+
+_HINT = """{} and {} move by sentence. A code's key tags it; the same key untags it.
+? in the margin is a suggestion: {} accepts it and {} dismisses it.
+{} finishes and opens the next. {} undoes. Everything is saved at once."""
+
+_BY_WORD = {
+    "previous_word next_word": "move",
+    "extend_left extend_right": "extend",
+    "new_code": "new code",
+    "cue": "cue",
+    "words": "sentences",
+}
+_ON_A_CODING = {
+    "next_coding": "next",
+    "remove": "remove",
+    "recode": "recode",
+    "subject": "subject",
+    "start_earlier start_later end_earlier end_later": "ends",
+}

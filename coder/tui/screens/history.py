@@ -1,0 +1,36 @@
+"""Who did what, and when."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from rich.text import Text
+
+from coder.display import count
+from coder.tui.look import cell, line
+from coder.tui.screens.listing import Listing
+
+
+class HistoryPage(Listing[int]):
+    GROUPS = ("history", "list")
+
+    def load(self) -> None:
+        self.items = self.study.history.ids()
+        self.heading = f"History · {count(len(self.items), 'action')}, latest first"
+        self.when_empty = "Nothing has been done yet."
+
+    def rows(self, items: Sequence[int], width: int) -> list[Text]:
+        entries = self.study.history.entries(items)
+        return [
+            Text.assemble(
+                (f"{datetime.fromisoformat(entry.at).astimezone():%Y-%m-%d %H:%M}  ", "dim"),
+                cell(entry.who, 11),
+                (f" {entry.step}: " if entry.step in ("undo", "redo") else " ", "bold"),
+                line(entry.label),
+                line(f"  {entry.name or ''}", "dim"),
+            )
+            for entry in map(entries.__getitem__, items)
+        ]
+
+    async def action_choose(self) -> None:
+        if document_id := self.study.history.entries([self.item])[self.item].document_id:
+            await self.bench.read(document_id)

@@ -1,0 +1,72 @@
+"""The distinct words of the word lists, to code each once."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rich.text import Text
+
+from coder.display import count
+from coder.study.code_tree import CodeTree
+from coder.study.tables import Code
+from coder.study.vocabulary import Word, codes_on, toggle_everywhere, vocabulary
+from coder.tui.dialogs import codes
+from coder.tui.look import cell, ink, line
+from coder.tui.screens.listing import Listing
+from coder.tui.widgets.codes_pane import legend
+
+
+class WordsPage(Listing[Word]):
+    GROUPS = ("words", "list")
+    CODE_KEYS_DO = "tag it in every list"
+    SEARCH = "/ searches the words"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._tree = CodeTree([])
+        self._words: list[Word] | None = None
+
+    def load(self) -> None:
+        self._tree = self.study.codebook.tree()
+        if self._words is None:
+            self.when_empty = "Reading the word lists…"
+            self.in_background(partial(vocabulary, self.desk), self._show)
+        else:
+            self._show(self._words)
+
+    def _show(self, words: list[Word]) -> None:
+        self._words = words
+        self.items = [word for word in words if self.search.value.strip().casefold() in word.word]
+        self.heading = count(len(self.items), "distinct word")
+        self.when_empty = "No word matches." if words else "No document is of the kind `words`."
+
+    def columns(self) -> Text:
+        return Text(f"{'word':<30}{'items':>6}  your codes")
+
+    def rows(self, items: Sequence[Word], width: int) -> list[Text]:
+        rows = []
+        for word in items:
+            row = Text.assemble(cell(word.word, 30), f"{word.count:>6,}")
+            for code_id, n in codes_on(self.desk, word).items():
+                code = self._tree[code_id]
+                said = code.name + ("" if n == word.count else f" ({n})")
+                row.append(line(f"  {said}", ink(code.colour, self.bench.dark)))
+            rows.append(row)
+        return rows
+
+    def detail(self, item: Word) -> Text:
+        return legend(CodeTree(code for code in self._tree if code.is_tag), {}, self.bench.dark)
+
+    def _toggle(self, code: Code) -> None:
+        toggle_everywhere(self.desk, self.item, code)
+
+    async def other_key(self, key: str) -> None:
+        if code := next((c for c in self._tree.active() if c.key == key and c.is_tag), None):
+            self._toggle(code)
+            self.after_action()
+
+    async def action_find_code(self) -> None:
+        await codes.pick_tag(self, f"Code “{self.item.word}” everywhere", self._toggle)
+
+    async def action_choose(self) -> None:
+        document_id, items = next(iter(self.item.items.items()))
+        await self.bench.read(document_id, items[0][0])

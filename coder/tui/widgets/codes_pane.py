@@ -1,0 +1,66 @@
+"""The codes beside the text or, on a narrow screen, in a strip under it."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from coder.study.active_reading import ActiveReading
+from coder.study.code_tree import CodeTree
+from coder.study.tables import Code
+from coder.tui.look import badge, definition, ink, line
+from coder.tui.widgets.label import Label
+from coder.tui.widgets.rows import Rows
+
+
+class CodesPane(Vertical):
+    def __init__(self, on_click: Callable[[Code], None]) -> None:
+        super().__init__(id="side")
+        self._codes: list[Code] = []
+        self._tree = CodeTree([])
+        self._notes: dict[int, str] = {}
+        self._list = Rows(self._rows, lambda row: on_click(self._codes[row]), id="codes")
+        self._definition = Label(id="definition")
+        self._defined: Code | None = None
+
+    def compose(self) -> ComposeResult:
+        self._list.entitle("Codes")
+        yield self._list
+        yield self._definition
+
+    def show(self, tree: CodeTree, reading: ActiveReading | None, focus: Code | None) -> None:
+        if tree is not self._tree:
+            self._tree, self._codes = tree, tree.active()
+            self._list.styles.height = len(self._codes) + 2
+        counts = Counter(each.code_id for each in reading.taggings) if reading else Counter()
+        self._notes = {key: str(n) for key, n in counts.items()} | (
+            reading.values if reading else {}
+        )
+        row = next((i for i, code in enumerate(self._codes) if focus and code.id == focus.id), -1)
+        self._list.show(len(self._codes), row, (tree, self._notes, self.app.theme))
+        if focus is not self._defined:
+            self._defined = focus
+            self._definition.entitle(focus.name if focus else "")
+            self._definition.show(definition(focus) if focus else Text())
+
+    def _rows(self, positions: range, width: int) -> list[Text]:
+        rows = []
+        for code in self._codes[positions.start : positions.stop]:
+            note = line(self._notes.get(code.id, "" if code.is_tag else "–")[:11], "bold")
+            name = badge(code, self.app.current_theme.dark, self._tree.depth(code))
+            name.truncate(max(width - note.cell_len - 1, 1), overflow="ellipsis", pad=True)
+            rows.append(name + " " + note)
+        return rows
+
+
+def legend(tree: CodeTree, values: dict[int, str], dark: bool) -> Text:
+    """Each code that has a key. No entry breaks over a line."""
+    entries = []
+    for code in tree.active():
+        if code.key:
+            name = code.name if code.is_tag else f"{code.name}: {values.get(code.id, '–')}"
+            key = (code.key + "\xa0", ink(code.colour, dark))
+            entries.append(Text.assemble(key, line(name.replace(" ", "\xa0"))))
+    return Text("  ").join(entries)

@@ -1,0 +1,142 @@
+"""The text, with its codings, suggestions and cursor, each told apart without colour too."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.geometry import Region, Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from coder.study.tables import Document
+from coder.text import Span
+from coder.text.spans import contains, overlaps
+from coder.tui.layout import Layout
+from coder.tui.widgets.label import Titled
+
+_MARKS = 4
+_MARGIN = _MARKS + 2
+_COMFORTABLE = 84
+_LOOK_AHEAD = 3
+
+
+class Highlight(NamedTuple):
+    """A stretch of text to draw in a style, and what to show beside it in the margin."""
+
+    span: Span
+    style: Style
+    mark: str = ""
+    ink: Style = Style.null()
+
+
+@dataclass(frozen=True)
+class View:
+    document: Document
+    selection: Span
+    highlights: Callable[[Span], Sequence[Highlight]]
+    """Those that overlap a stretch of the text, lowest first."""
+
+
+class Reader(ScrollView, Titled, can_focus=False):
+    def __init__(
+        self, on_point: Callable[[int, int | None], None] | None = None, id: str | None = None
+    ) -> None:
+        """`on_point` gets the offset that was clicked and, in a drag, the one reached."""
+        super().__init__(id=id)
+        self._pointed = on_point
+        self._view: View | None = None
+        self._layout_of: tuple[str, int] = ("", 0)
+        self._text = Layout("", [], 0)
+        self._in_view: Sequence[Highlight] = ()
+        self._drag_from: int | None = None
+        self._followed: tuple[Span, int] | None = None
+
+    def show(self, view: View, follow: int) -> None:
+        """Draw a view. If the selection has moved, scroll to it, and above all to `follow`."""
+        if self._view and self._view.document.id != view.document.id:
+            self._followed = None
+            self.set_scroll(None, 0)
+        self._view = view
+        self._lay_out()
+        if self._followed != (view.selection, follow):
+            self._followed = view.selection, follow
+            self._reveal()
+        self.refresh()
+
+    def on_resize(self) -> None:
+        self._lay_out()
+        self._reveal()
+
+    def _lay_out(self) -> None:
+        width = min(self.size.width - _MARGIN - 2, _COMFORTABLE)
+        if self._view and width > 0 and self._layout_of != (self._view.document.text, width):
+            document = self._view.document
+            self._layout_of = document.text, width
+            self._text = Layout(document.text, document.sentences, width)
+            self.virtual_size = Size(0, len(self._text.rows))
+
+    def _reveal(self) -> None:
+        if not self._followed or self._drag_from is not None:
+            return
+        (start, end), follow = self._followed
+        top, height = self.scroll_offset.y, self.size.height
+        ahead = min(_LOOK_AHEAD, height // 4)
+        for offset in (end - 1, start, follow):
+            row = self._text.row_at(offset)
+            top = min(max(top, row + ahead + 1 - height), row - ahead)
+        self.set_scroll(None, max(min(top, len(self._text.rows) - height), 0))
+        self.scroll_target_y = self.vertical_scrollbar.position = self.scroll_y
+
+    def a_page_from(self, offset: int, pages: int) -> int:
+        row = self._text.row_at(offset) + pages * max(self.size.height - _LOOK_AHEAD, 1)
+        return self._text.offset_at(row, 0)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        rows = self._text.rows[self.scroll_offset.y :][: self.size.height]
+        self._in_view = (
+            self._view.highlights((rows[0][0], rows[-1][1])) if self._view and rows else ()
+        )
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        base, width = self.rich_style, self.scrollable_content_region.width
+        if not self._view or y + self.scroll_offset.y >= len(self._text.rows):
+            return Strip.blank(width, base)
+        row = start, end = self._text.rows[y + self.scroll_offset.y]
+        here = [each for each in self._in_view if overlaps(each.span, row)]
+        marks = list({(each.mark, each.ink): None for each in here if each.mark})
+        if len(marks) > _MARKS:
+            marks[_MARKS - 1 :] = [("+", Style.null())]
+        segments = [Segment("▌" if overlaps(self._view.selection, row) else " ", base)]
+        segments += [Segment(mark, base + ink) for mark, ink in marks]
+        segments.append(Segment(" " * (_MARKS + 1 - len(marks)), base))
+        edges = {start, end, *(e for each in here for e in each.span if start < e < end)}
+        for piece in pairwise(sorted(edges)):
+            styles = (each.style for each in here if contains(each.span, piece))
+            segments.append(Segment(self._text.text[slice(*piece)], sum(styles, base)))
+        return Strip(segments).adjust_cell_length(width, base)
+
+    def _offset_under(self, event: events.MouseEvent) -> int:
+        x, y = event.screen_offset - self.content_region.offset
+        return self._text.offset_at(y + self.scroll_offset.y, x - _MARGIN)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if self._pointed and event.button == 1:
+            self._drag_from = self._offset_under(event)
+            self.capture_mouse()
+            self._pointed(self._drag_from, None)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self._pointed and self._drag_from is not None:
+            region = self.content_region
+            past = (event.screen_y >= region.bottom) - (event.screen_y < region.y)
+            self.scroll_relative(y=past, animate=False)
+            self._pointed(self._drag_from, self._offset_under(event))
+
+    def on_mouse_up(self) -> None:
+        self._drag_from = None
+        self.release_mouse()
