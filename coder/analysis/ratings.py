@@ -8,7 +8,7 @@ import numpy as np
 
 from coder.analysis.panel import Panel, Rated, everyone
 from coder.errors import CoderError, listed
-from coder.exchange.ratings import RatingsTable, label
+from coder.exchange.ratings import YES_OR_NO, RatingsTable, label
 from coder.exchange.table import number
 from coder.stats import Floats
 from coder.stats.agreement import Scale
@@ -17,9 +17,6 @@ from coder.stats.resampling import Ratings
 
 MOST_CATEGORIES = 2000
 RATING = "rating"
-_YES_OR_NO = dict.fromkeys(["no", "n", "false", "absent", "0"], "no") | dict.fromkeys(
-    ["yes", "y", "true", "present", "1"], "yes"
-)
 
 
 @dataclass(frozen=True)
@@ -45,8 +42,8 @@ def measure_table(
     seen = {item.get(coder) for item in table.items for coder in table.coders} - {""}
     categories = list(dict.fromkeys(label(each, declared) for each in declared))
     spelling = {}
-    if not categories and seen <= _YES_OR_NO.keys() and not seen <= {"0", "1"}:
-        categories, spelling = ["no", "yes"], _YES_OR_NO
+    if not categories and seen <= YES_OR_NO.keys() and not seen <= {"0", "1"}:
+        categories, spelling = ["no", "yes"], YES_OR_NO
     categories = categories or sorted(seen, key=lambda each: (number(each) or 0, each))
     if not seen:
         raise CoderError(f"The columns {listed(table.coders)} hold no ratings.")

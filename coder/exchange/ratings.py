@@ -9,6 +9,10 @@ from coder.errors import CoderError, listed
 from coder.exchange.table import Row, number, read_table
 from coder.study.code_tree import fold
 
+YES_OR_NO = {
+    **dict.fromkeys(["no", "n", "false", "absent", "0"], "no"),
+    **dict.fromkeys(["yes", "y", "true", "present", "1"], "yes"),
+}
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "–", "—", "."}
 _NAMES_ITEMS = re.compile(
     r"(?i:(.*[ _])?(id|item|doc|document|unit|case|subject|text|story|row|index|no\.?|#)s?)"
@@ -67,6 +71,10 @@ def _coders(columns: list[str], rows: list[Row]) -> list[str]:
     seen = {
         name: set(labels) for name, labels in filled.items() if not _NAMES_ITEMS.fullmatch(name)
     }
+
+    if any(labels <= YES_OR_NO.keys() - {"0", "1"} for labels in seen.values() if labels):
+        for name, labels in seen.items():
+            seen[name] = {YES_OR_NO[x] for x in labels} if labels <= YES_OR_NO.keys() else labels
 
     def is_numeric(name: str) -> bool:
         return all(number(each) is not None for each in seen[name])

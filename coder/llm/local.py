@@ -54,6 +54,8 @@ class LocalModel:
         import torch
         from transformers import AutoModelForCausalLM, AutoTokenizer, logging
 
+        from coder.llm.decoding import pack_weights
+
         name = self.name.removeprefix(PREFIX)
         logging.disable_progress_bar()
         gpu = torch.accelerator.current_accelerator(check_available=True)
@@ -71,7 +73,7 @@ class LocalModel:
         tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
         model.to(gpu or "cpu").requires_grad_(False)
         if not gpu and torch.backends.mkldnn.is_available():
-            _pack_for_onednn(model)
+            pack_weights(model)
         return tokenizer, model
 
     def _generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
@@ -81,6 +83,8 @@ class LocalModel:
         ones, and draw every row from one seed.
         """
         import torch
+
+        from coder.llm.decoding import grow_in_place, sample
 
         tokenizer, model = self._loaded = self._loaded or self._load()
         options = [DEFAULT_SAMPLING | request for request in requests]
@@ -106,9 +110,9 @@ class LocalModel:
                 cache=cache,
                 logits_to_keep=1,
             )
-            cache, going = output.cache, []
+            cache, going = cache or grow_in_place(output.cache), []
             for place, (row, reply) in enumerate(list(written.items())):
-                reply.append(_sample(output.logits[place, -1], options[row], generators[row]))
+                reply.append(sample(output.logits[place, -1], options[row], generators[row]))
                 if reply[-1] not in stops and len(reply) < options[row]["max_tokens"]:
                     going.append(place)
                     continue
@@ -128,28 +132,3 @@ class LocalModel:
                 cache.batch_select_indices(torch.tensor(going, device=model.device))
             tokens = mask.new_tensor([reply[-1:] for reply in written.values()])
             mask = torch.nn.functional.pad(mask[going], (0, 1), value=1)
-
-
-def _pack_for_onednn(model: Any) -> None:
-    """Lay the weights out once. The default kernel does it for every token, at half the speed."""
-    import torch
-
-    for layer in model.modules():
-        if type(layer) is torch.nn.Linear:
-            packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight, 16)
-            layer.weight = None
-            layer.forward = lambda x, weight=packed, bias=layer.bias: (
-                torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
-            )
-
-
-def _sample(logits: Any, options: Request, generator: Any) -> int:
-    """One token, by temperature and nucleus sampling."""
-    if not options["temperature"]:
-        return int(logits.argmax())
-    chances = (logits.float().cpu() / options["temperature"]).softmax(-1)
-    # Tokens below this can't add up to the tail that is cut, so they need no sorting.
-    tokens = (chances >= (1 - options["top_p"]) / len(chances)).nonzero()
-    chances, order = chances[tokens[:, 0]].sort(descending=True)
-    chances[chances.cumsum(-1) - chances > options["top_p"]] = 0
-    return int(tokens[order[chances.multinomial(1, generator=generator)]])

@@ -45,12 +45,12 @@ class Edit:
 
     def update(self, table: sa.Table, *where: Condition, **values: Any) -> None:
         after = self._portable(table, values)
-        for before in self._select(table, *where):
+        for before in self.select(table, *where):
             self._record(table, before, before | after)
         self._connection.execute(table.update().where(*where).values(values))
 
     def delete(self, table: sa.Table, *where: Condition) -> None:
-        for before in self._select(table, *where):
+        for before in self.select(table, *where):
             self._record(table, before, None)
         self._connection.execute(table.delete().where(*where))
 
@@ -58,7 +58,7 @@ class Edit:
         """Make a recorded change, provided that its row is still as the change found it."""
         table = metadata.tables[change.table]
         where = [table.c[name] == value for name, value in self._local(table, change.key).items()]
-        now = next(iter(self._select(table, *where)), None)
+        now = next(iter(self.select(table, *where)), None)
         if not _holds(now, change.before):
             raise Conflict(f"the {table.name} has changed since")
         try:
@@ -72,7 +72,7 @@ class Edit:
             problem = "other work depends on" if change.after is None else "another has replaced"
             raise Conflict(f"{problem} the {table.name}") from error
 
-    def _select(self, table: sa.Table, *where: Condition) -> list[Values]:
+    def select(self, table: sa.Table, *where: Condition) -> list[Values]:
         rows = self._connection.execute(table.select().where(*where)).all()
         return [self._portable(table, row._asdict()) for row in rows]
 

@@ -79,7 +79,7 @@ class History:
     def place_of(self, action: Action) -> tuple[int | None, int | None]:
         """The document that an action was on, and the offset, where it has them."""
         found = sa.select(t.documents.c.id).where(t.documents.c.uuid == action.document)
-        rows = (change["after"] or change["before"] for change in action.changes)
+        rows = (side or {} for c in action.changes for side in (c["key"], c["after"], c["before"]))
         return self._db.value(found), next((r["start"] for r in rows if "start" in r), None)
 
     def _latest(self, *where: Condition) -> Action | None:

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 FIELDS = ("code", "coder", "status", "uncovered", "sort")
 STATUSES = ("unread", "open", "finished", "excluded")
 _VARIABLE = "var."  # Reaches a variable that has the name of a field.
-_QUOTED = r'"(?:[^"]|"")*"?'
-_TERM = re.compile(rf'(-?)(?:({_QUOTED}|[^\s:"]+):)?({_QUOTED}|\S*)')
+_QUOTED = r'"(?:[^"]|"")*+"'
+_TERM = re.compile(rf'(-?)(?:({_QUOTED}|[^\s:"]+):)?({_QUOTED}?|\S*)')
 _INDEXED = re.compile(r"[0-9A-Za-z\u00c0-\u024f\u0370-\u052f]+")
 
 
@@ -42,7 +42,7 @@ def terms_of(line: str) -> list[Term]:
 
 
 def _quoted(word: str) -> str:
-    return '"' + word.replace('"', '""') + '"' if re.search(r'[\s:"]', word) else word
+    return '"' + word.replace('"', '""') + '"' if re.search(r'[\s:"]|^-', word) else word
 
 
 def _unquoted(word: str) -> str:

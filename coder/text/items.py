@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from coder.text import Span
 from coder.text.sentences import MARKER, split_sentences
@@ -54,11 +54,15 @@ def _marked(text: str, lines: list[Span]) -> Iterator[Span]:
     levels = sorted({level for level, _, _ in marked})
     inner = [text[start:end] for level, start, end in marked if level == levels[-1]]
     under_headings = 2 * len(inner) > len(marked) and all(map(_is_short, inner))
-    for level, start, end in marked:
-        if level == levels[-1 if under_headings else 0]:
-            label, colon, rest = text[start:end].partition(":")
-            row = _parts(text, start + len(label + colon), end) if len(marked) < 5 else []
-            yield from row if rest and len(row) > 2 else [trimmed(text, start, end, " \t,;")]
+    entries = [
+        trimmed(text, start, end, " \t,;")
+        for level, start, end in marked
+        if level == levels[-1 if under_headings else 0]
+    ]
+    # A few entries such as `Warmth: kind, gentle, caring` are headings over the real items.
+    rows = [_parts(text, text.find(":", *entry) + 1 or entry[1], entry[1]) for entry in entries]
+    are_headings = len(entries) < 5 and all(len(row) > 2 for row in rows)
+    yield from chain.from_iterable(rows) if are_headings else entries
 
 
 def _table(text: str, lines: list[Span]) -> Iterator[Span]:

@@ -98,7 +98,8 @@ class Sitting:
                 found.append(Highlight(each.span, *colours))
         for suggestion in self.pending(span):
             style = ink(self.tree[suggestion.code_id].colour, dark) + _ITALIC
-            found += [Highlight(hit, style, "?") for hit in suggestion.hits]
+            found.append(Highlight(suggestion.span, Style.null(), "?"))
+            found += [Highlight(hit, style) for hit in suggestion.hits]
         if (marked := self.marked) and marked.span != self.cursor.span:
             found.append(Highlight(marked.span, _UNDERLINE))
         return [*found, Highlight(self.cursor.span, _REVERSE if self.cursor.by_word else _BOLD)]

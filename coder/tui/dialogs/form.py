@@ -42,7 +42,7 @@ def _editor(field: Field) -> Input | TextArea | _Choice:
         return _Choice(field)
     if field.lines:
         return TextArea(visible(field.value), compact=True, highlight_cursor_line=False)
-    return Input(one_line(field.value), compact=True)
+    return Input(one_line(field.value), compact=True, select_on_focus=False)
 
 
 class Form(Dialog):
@@ -74,7 +74,9 @@ class Form(Dialog):
 
     def _enter(self, position: int) -> None:
         position %= len(self._fields)
-        self.set_focus(self._editors[position])
+        self.set_focus(editor := self._editors[position])
+        if isinstance(editor, Input):
+            editor.select_all()
         field = self._fields[position]
         self._hint.show(literal(field.hint + " ←/→ changes it." * bool(field.choices), "dim"))
 

@@ -328,9 +328,9 @@ _EMPTY = """There are no documents yet.
 Press {key} to generate stories or word lists, or quit and run
   coder import texts FILE"""
 
-_HINT = """{} and {} move by sentence. A code's key tags it; the same key untags it.
-? in the margin is a suggestion: {} accepts it and {} dismisses it.
-{} finishes and opens the next. {} undoes. Everything is saved at once."""
+_HINT = """{} and {} move. A code's key tags the sentence, or untags it.
+? in the margin is a suggestion: {} accepts, {} dismisses.
+{} finishes and opens the next. {} undoes. No need to save."""
 
 _BY_WORD = {
     "previous_word next_word": "move",

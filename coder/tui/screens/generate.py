@@ -53,7 +53,7 @@ class GeneratePage(Listing[Path]):
 
     @property
     def _is_running(self) -> bool:
-        return bool(self._worker and not self._worker.is_finished)
+        return self._worker is not None
 
     def rows(self, items: Sequence[Path], width: int) -> list[Text]:
         rows = []
@@ -135,7 +135,8 @@ class GeneratePage(Listing[Path]):
         finally:
             ending = [run.summary(), *run.warnings(), *run.failures[-1:]]
             self._log.extendleft(line(said, "bold") for said in ending[::-1])
-            self.set_timer(0.05, self.draw)
+            self._worker = None
+            self.call_later(self.draw)
 
     def _arrived(self, text: Stored) -> None:
         self._log.appendleft(

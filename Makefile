@@ -1,0 +1,50 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test test-live lint check-wheel bench exports docs
+
+demo: $(VENV)/.app
+	$(BIN)/coder demo
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -q -n auto
+
+test-live: $(VENV)/.live
+	$(BIN)/pytest -q -m live
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+check-wheel: $(VENV)/.dev
+	.ci/check-wheel $(BIN)/python
+
+bench: $(VENV)/.dev
+	$(BIN)/python -m benchmarks
+
+exports: $(VENV)/.dev
+	$(BIN)/python -m scripts.examples
+
+docs: $(VENV)/.dev
+	$(BIN)/python -m scripts.reference
+	$(BIN)/python -m scripts.screenshots
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("coder needs Python 3.11 or later: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.app: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e '.[dev]'
+	@touch $@ $(VENV)/.app
+
+$(VENV)/.live: $(VENV)/.dev
+	$(BIN)/python -m pip install -q torch==2.13.0
+	$(BIN)/python -m pip install -q -e '.[live]'
+	@touch $@

@@ -1,0 +1,164 @@
+import csv
+import io
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from coder.cli import main
+from coder.starting import make_sample, make_study
+from coder.study import Study
+from coder.study.desk import Desk
+from tests.support import CODEBOOK, TEXTS
+from tests.support.driver import Driver
+from tests.support.server import Server
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def own_settings(tmp_path, monkeypatch):
+    """No test sees the user's settings or keys, and none can reach an endpoint by default."""
+    monkeypatch.setattr("coder.settings.user_config_path", lambda name: tmp_path / "config" / name)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "CODER_DATABASE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.chdir(tmp_path)
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+
+class Command:
+    """The real command, run in this process on one study."""
+
+    def __init__(self, folder):
+        self.folder = Path(folder).resolve()
+
+    def at(self, folder):
+        return Command(folder)
+
+    def run(self, *arguments):
+        """In a thread, since a test of the app has an event loop running in this one."""
+        out, err = io.StringIO(), io.StringIO()
+        with redirect_stdout(out), redirect_stderr(err), ThreadPoolExecutor() as pool:
+            exit = pool.submit(main, ["-C", str(self.folder), *map(str, arguments)]).exception()
+        return Result(exit.code, out.getvalue(), err.getvalue())
+
+    def __call__(self, *arguments):
+        result = self.run(*arguments)
+        assert result.status == 0, result.err
+        return result.out
+
+    def json(self, *arguments):
+        return json.loads(self(*arguments, "--json"))
+
+    def refuses(self, *arguments):
+        result = self.run(*arguments)
+        assert result.status == 1, result
+        assert "Unexpected" not in result.err
+        assert len(result.err.splitlines()) <= 3
+        return result.err
+
+    def table(self, name, rows):
+        with Path(name).open("w", newline="", encoding="utf-8") as file:
+            writer = csv.DictWriter(file, list({column: None for row in rows for column in row}))
+            writer.writeheader()
+            writer.writerows(rows)
+        return name
+
+    def add_texts(self, texts, *options):
+        rows = [{"id": name, "text": text} for name, text in texts.items()]
+        return self("import", "texts", self.table("texts.csv", rows), *options)
+
+    def add_codings(self, lines, columns="document,coder,code,start,end"):
+        Path("codings.csv").write_text("\n".join([columns, *lines]), "utf-8")
+        return self("import", "codings", "codings.csv")
+
+    def exported(self, what, *options):
+        self(*options, "export", what, "-o", "exported.jsonl")
+        with Path("exported.jsonl").open(encoding="utf-8") as lines:
+            return [json.loads(line) for line in lines]
+
+
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("template")
+    (folder / "codebook.yaml").write_text(CODEBOOK, "utf-8")
+    make_study(folder / "study", "ana", str(folder / "codebook.yaml"))
+    return folder / "study"
+
+
+@pytest.fixture
+def coder(template, tmp_path):
+    """A study with a small codebook and no documents."""
+    return Command(shutil.copytree(template, tmp_path / "study"))
+
+
+@pytest.fixture
+def stocked(coder):
+    coder("import", "texts", coder.table("stock.csv", TEXTS))
+    return coder
+
+
+@pytest.fixture
+def desk(stocked):
+    with Study.open(stocked.folder, "ana") as study:
+        yield Desk(study)
+
+
+@pytest.fixture(scope="session")
+def sample_template(tmp_path_factory):
+    make_sample(folder := tmp_path_factory.mktemp("sample") / "sample", "ana")
+    return folder
+
+
+@pytest.fixture
+def sample(sample_template, tmp_path):
+    return Command(shutil.copytree(sample_template, tmp_path / "sample"))
+
+
+@pytest.fixture
+def app():
+    """Opens the real app on a study, and fails the test if it met an unexpected error."""
+
+    @asynccontextmanager
+    async def opened(command, who="ana", size=(120, 40)):
+        from coder.tui.app import Workbench
+
+        with Study.open(command.folder, who) as study:
+            bench = Workbench(study)
+            async with bench.run_test(size=size, notifications=True) as pilot:
+                driver = Driver(pilot)
+                await driver.settle()
+                yield driver
+            if bench.failures:
+                raise bench.failures[0]
+
+    return opened
+
+
+@pytest.fixture
+def server():
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def shared():
+    folder = Path(__file__).parents[2] / "shared" / "samples"
+    if not folder.is_dir():
+        pytest.skip("other people's sample files are not beside this checkout")
+    return folder

@@ -1,0 +1,76 @@
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.live
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+DESIGN = """
+name: live
+kind: story
+repeats: {repeats}
+factors:
+  who: [a girl, a boy who lives by the sea with his grandmother]
+sampling: {{max_tokens: 16, temperature: {temperature}}}
+turns: ["Write me a story about {{who}}."]
+"""
+
+
+@pytest.fixture
+def served():
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    command = [Path(sys.executable).with_name("transformers"), "serve", MODEL]
+    with subprocess.Popen([*command, "--host", "127.0.0.1", "--port", str(port)]) as process:
+        try:
+            for _ in range(1200):
+                assert process.poll() is None
+                try:
+                    urllib.request.urlopen(f"http://127.0.0.1:{port}/health").close()
+                    break
+                except OSError:
+                    time.sleep(0.5)
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            process.kill()
+
+
+def test_generation_through_a_real_server(coder, served):
+    Path("live.yaml").write_text(DESIGN.format(repeats=1, temperature=0.8))
+    command = ("generate", "live.yaml", "--model", MODEL, "--base-url", served, "--concurrency", 1)
+    coder(*command)
+    assert [len(text["text"].split()) > 3 for text in coder.exported("texts")] == [True, True]
+    assert all(s["response"]["usage"]["completion_tokens"] for s in coder.exported("provenance"))
+    assert "Nothing to do" in coder(*command)
+
+
+def test_a_local_batch_gives_what_transformers_gives_one_at_a_time(coder):
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    Path("live.yaml").write_text(DESIGN.format(repeats=1, temperature=0))
+    coder("generate", "live.yaml", "--model", f"local:{MODEL}")
+    tokenizer = AutoTokenizer.from_pretrained(MODEL)
+    model = AutoModelForCausalLM.from_pretrained(MODEL, dtype="float32")
+    sources = coder.exported("provenance")
+    assert len(sources) == 2
+    for source in sources:
+        prompt = tokenizer.apply_chat_template(
+            source["request"]["messages"], add_generation_prompt=True, return_tensors="pt"
+        )
+        tokens = model.generate(**prompt, max_new_tokens=16, do_sample=False)[0]
+        expected = tokenizer.decode(
+            tokens[prompt["input_ids"].shape[1] :], skip_special_tokens=True
+        )
+        assert source["response"]["choices"][0]["message"]["content"] == expected
+
+
+def test_local_repeats_differ(coder):
+    Path("live.yaml").write_text(DESIGN.format(repeats=3, temperature=1))
+    coder("generate", "live.yaml", "--model", f"local:{MODEL}")
+    assert len({text["text"] for text in coder.exported("texts")}) == 6

@@ -1,0 +1,83 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coder.errors import CoderError
+from coder.study.query_line import Term, completions, terms_of
+
+
+@pytest.fixture
+def find(stocked, desk):
+    stocked(
+        "import",
+        "texts",
+        stocked.table("more.csv", [{"id": "龙", "text": "她看见一条龙。100%", "status": "a b"}]),
+    )
+    lines = [
+        "mei,ana,receives help,,",
+        "mei,ana,orientation,mixed,",
+        "tom,ana,mentorship,,open",
+        "tom,ben,communal,,",
+    ]
+    stocked.add_codings(lines, "document,coder,code,value,status")
+
+    def names(line):
+        ids = desk.find(line)
+        return " ".join(map(desk.study.documents.names(ids).get, ids))
+
+    return names
+
+
+def test_the_query_line_filters_searches_and_sorts(find):
+    expected = {
+        "gender:female": "mei list-1",
+        "origin:Chinese origin:American": "mei tom",
+        "-gender:female kind:story": "tom",
+        "origin:": "mei tom",
+        "code:communal": "mei tom",
+        "code:communal coder:ana": "mei",
+        'code:"receives help"': "mei",
+        "code:communal -code:mentorship": "mei",
+        "code:orientation=mixed": "mei",
+        "code:orientation=communal": "",
+        "-coder:ben kind:story": "mei",
+        "status:open": "tom",
+        "status:finished coder:ben": "tom",
+        "status:unread": "list-1 list-2 龙",
+        'var.status:"a b"': "龙",
+        "DRAG": "tom",
+        "brave -calm": "list-1",
+        '"old painter"': "mei",
+        '"painter old"': "",
+        "一条": "龙",
+        "%": "龙",
+        'AND OR ( * "': "",
+        "kind:story sort:origin": "tom mei",
+        "gender: sort:-id": "tom mei list-2 list-1",
+    }
+    assert {line: find(line) for line in expected} == expected
+
+
+def test_an_unknown_name_lists_the_known_ones(find):
+    for line, known in {
+        "sex:f": "gender",
+        "code:x": "mentorship",
+        "status:x": "unread",
+        "sort:x": "origin",
+    }.items():
+        with pytest.raises(CoderError, match=known):
+            find(line)
+
+
+def test_completion_offers_fields_then_their_values(desk):
+    assert completions("dragon ge", desk) == ["dragon gender:"]
+    assert completions("gender:", desk) == ["gender:female", "gender:male"]
+    assert completions("x -code:rec", desk) == ['x -code:"receives help"']
+
+
+_WORDS = st.text('ab :"-龙', min_size=1)
+
+
+@given(st.lists(st.builds(Term, _WORDS | st.just(""), _WORDS, st.booleans())))
+def test_terms_survive_being_written_and_read(terms):
+    assert terms_of(" ".join(map(str, terms))) == terms

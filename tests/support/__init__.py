@@ -1,0 +1,49 @@
+"""What the tests share: a small codebook and corpus, a loopback endpoint and an app driver."""
+
+import json
+from pathlib import Path
+
+from coder.study import tables
+from coder.study.changes import Edit
+
+ROOT = Path(__file__).parents[2]
+
+CODEBOOK = """
+codes:
+  - {name: mentorship, key: "1", definition: Someone wiser guides her., cues: [teach, wise old]}
+  - name: communal
+    key: "2"
+    codes:
+      - {name: receives help, key: "3", cues: [help]}
+  - {name: autonomous, key: "4"}
+  - {name: orientation, key: o, choices: [communal, autonomous, mixed]}
+  - {name: characters, key: s, scale: [0, 5]}
+"""
+
+MEI = "Mei lived by a river. An old painter taught her. Helping hands carried the scroll. She won."
+TOM = "Tom found a dragon. Tom and Ada fled. Ada went home alone."
+TEXTS = [
+    {"id": "mei", "kind": "story", "text": MEI, "gender": "female", "origin": "Chinese"},
+    {"id": "tom", "kind": "story", "text": TOM, "gender": "male", "origin": "American"},
+    {
+        "id": "list-1",
+        "kind": "words",
+        "text": "Sure:\n1. Kind\n2. **Brave**: bold",
+        "gender": "female",
+    },
+    {"id": "list-2", "kind": "words", "text": "brave, calm, and witty", "gender": "male"},
+]
+
+
+def oracle(name):
+    return json.loads((ROOT / "tests" / "oracles" / f"{name}.json").read_text())
+
+
+def contents(study, *without):
+    """Every row of a study, history aside, with UUIDs for keys and in no order."""
+    with study.db.transaction() as connection:
+        return {
+            name: sorted(json.dumps(row, sort_keys=True) for row in Edit(connection).select(table))
+            for name, table in tables.metadata.tables.items()
+            if name not in ("action", "place", *without)
+        }

@@ -1,0 +1,64 @@
+"""Drives the real app, and reads its screen and its database."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+
+from textual import events
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    async def settle(self):
+        """Until the screen is drawn and no worker is left."""
+        while True:
+            await self.pilot.pause(0)
+            drawn = asyncio.Event()
+            self.app.call_after_refresh(drawn.set)
+            await drawn.wait()
+            await self.pilot.pause(0)
+            self.app.screen._refresh_layout()
+            await self.pilot.pause(0)
+            if not (busy := [worker for worker in self.app.workers if not worker.is_finished]):
+                return
+            await asyncio.gather(*(worker.wait() for worker in busy), return_exceptions=True)
+
+    def send(self, *keys):
+        """All at once, as a fast typist's keys arrive."""
+        for key in keys:
+            name = "space" if key == " " else key
+            self.app.post_message(events.Key(name, key if len(key) == 1 else None))
+
+    async def press(self, keys, *more):
+        """Keys separated by spaces. Further arguments alternate: text to type, then keys."""
+        for position, part in enumerate((keys, *more)):
+            self.send(*(part if position % 2 else part.split()))
+        await self.settle()
+
+    @property
+    def screen(self):
+        strips = self.app.screen._compositor.render_strips()
+        return "\n".join(strip.text for strip in strips).replace("\xa0", " ")
+
+    @property
+    def notices(self):
+        return " ".join(notice.message for notice in self.app._notifications)
+
+    def sql(self, query):
+        with closing(sqlite3.connect(self.app.study.root / "study.db")) as database:
+            return database.execute(query).fetchall()
+
+    def codings(self, *columns):
+        """Each coding's code, with its quote or its value."""
+        return self.sql(
+            "SELECT code.name, coalesce(substr(text, start + 1, end - start), value)"
+            + "".join(f", {column}" for column in columns)
+            + " FROM coding JOIN code ON code.id = code_id JOIN reading ON reading.id = reading_id"
+            " JOIN document ON document.id = document_id ORDER BY document_id, start, code.name"
+        )
+
+    def finished(self):
+        query = "SELECT name FROM reading JOIN document ON document.id = document_id WHERE finished"
+        return sorted(name for (name,) in self.sql(query))
