@@ -10,8 +10,11 @@ demo: $(VENV)/.app
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto
 
+# Debian's pg_virtualenv runs a throwaway PostgreSQL on loopback for the length of one command.
+test-live: export LC_ALL = C.UTF-8
 test-live: $(VENV)/.live
-	$(BIN)/pytest -q -m live
+	pg_virtualenv $(BIN)/pytest -q -m live
+	pg_virtualenv $(BIN)/pytest -q -n auto --postgres tests/study tests/exchange tests/analysis tests/generation
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check

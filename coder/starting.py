@@ -11,12 +11,17 @@ from coder.exchange.texts import TextSource
 from coder.settings import bundled
 from coder.study import Study
 from coder.study.query import Query
+from coder.study.rounds import MAIN
+from coder.study.study import server
 from coder.study.tables import Kind
 
 
 def make_study(root: Path, who: str, codebook: str = "themes") -> None:
     path = None if codebook == "none" else find_named(codebook, "codebooks")
-    with Study.creating(root, who) as study:
+    with Study.creating(root, who, server()) as study:
+        if study.rounds.find(MAIN):  # A server has the study, and this folder joins it.
+            return
+        study.rounds.ensure(MAIN)
         if path:
             import_codebook(study, path)
 
@@ -33,6 +38,7 @@ def make_sample(root: Path, who: str) -> None:
         key=lambda text: (text.name not in read, text.kind != Kind.STORY, text.name),
     )
     with Study.creating(root, who) as study:
+        study.rounds.ensure(MAIN)
         import_codebook(study, bundled() / "codebooks" / "themes.yaml")
         study.documents.add(texts)
         restore_provenance(study, sample / "provenance.jsonl")

@@ -1,11 +1,14 @@
 import csv
 import io
 import json
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
+from uuid import uuid4
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -44,8 +47,12 @@ class Result:
 class Command:
     """The real command, run in this process on one study."""
 
-    def __init__(self, folder):
-        self.folder = Path(folder).resolve()
+    def __init__(self, folder, url=""):
+        self.folder, self.url = Path(folder).resolve(), url
+
+    def open(self, who="ana"):
+        with patch.dict(os.environ, CODER_DATABASE=self.url):
+            return Study.open(self.folder, who)
 
     def at(self, folder):
         return Command(folder)
@@ -53,7 +60,8 @@ class Command:
     def run(self, *arguments):
         """In a thread, since a test of the app has an event loop running in this one."""
         out, err = io.StringIO(), io.StringIO()
-        with redirect_stdout(out), redirect_stderr(err), ThreadPoolExecutor() as pool:
+        database = patch.dict(os.environ, CODER_DATABASE=self.url)
+        with database, redirect_stdout(out), redirect_stderr(err), ThreadPoolExecutor() as pool:
             exit = pool.submit(main, ["-C", str(self.folder), *map(str, arguments)]).exception()
         return Result(exit.code, out.getvalue(), err.getvalue())
 
@@ -87,8 +95,8 @@ class Command:
         Path("codings.csv").write_text("\n".join([columns, *lines]), "utf-8")
         return self("import", "codings", "codings.csv")
 
-    def exported(self, what, *options):
-        self(*options, "export", what, "-o", "exported.jsonl")
+    def exported(self, what):
+        self("export", what, "-o", "exported.jsonl")
         with Path("exported.jsonl").open(encoding="utf-8") as lines:
             return [json.loads(line) for line in lines]
 
@@ -101,10 +109,31 @@ def template(tmp_path_factory):
     return folder / "study"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="Keep the studies in PostgreSQL.")
+
+
 @pytest.fixture
-def coder(template, tmp_path):
+def empty_database():
+    """A new database on the server that PGHOST, PGPORT and PGUSER name."""
+    import psycopg
+
+    name = f"coder_test_{uuid4().hex}"
+    with psycopg.connect(autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        yield f"postgresql:///{name}"
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def coder(template, tmp_path, request):
     """A study with a small codebook and no documents."""
-    return Command(shutil.copytree(template, tmp_path / "study"))
+    command = Command(shutil.copytree(template, tmp_path / "study"))
+    if request.config.getoption("--postgres"):
+        command("copy", url := request.getfixturevalue("empty_database"))
+        (command.folder / "study.db").unlink()
+        command.url = url
+    return command
 
 
 @pytest.fixture
@@ -115,7 +144,7 @@ def stocked(coder):
 
 @pytest.fixture
 def desk(stocked):
-    with Study.open(stocked.folder, "ana") as study:
+    with stocked.open() as study:
         yield Desk(study)
 
 
@@ -138,7 +167,7 @@ def app():
     async def opened(command, who="ana", size=(120, 40)):
         from coder.tui.app import Workbench
 
-        with Study.open(command.folder, who) as study:
+        with command.open(who) as study:
             bench = Workbench(study)
             async with bench.run_test(size=size, notifications=True) as pilot:
                 driver = Driver(pilot)

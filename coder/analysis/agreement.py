@@ -1,6 +1,7 @@
 """Agreement within a study: whose readings count, and what must be said of them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,7 +36,12 @@ class Agreement:
 
     def as_json(self) -> dict[str, Any]:
         about = {"unit": self.panel.unit, "round": self.round, "models": self.models}
-        return about | self.panel.as_json() | {"notes": self.notes}
+        confusions = [{"codes": [a, b], "units": n} for a, b, n in self.confusions()]
+        return about | self.panel.as_json() | {"confusions": confusions, "notes": self.notes}
+
+    def confusions(self) -> list[tuple[str, str, int]]:
+        """By sentence or document: a word or a character is no decision of its own."""
+        return self.panel.confusions() if self.panel.unit in ("sentence", "document") else []
 
 
 def measure(
@@ -56,6 +62,7 @@ def find_overlap(
     with_models: bool = False,
 ) -> Overlap:
     """The latest round in which coders overlap. Models join in only if people alone don't."""
+    study.rounds.refuse_if_blind("Agreement")
     rounds = [study.rounds.named(round)] if round else study.rounds.all()[::-1]
     named = list({coder.id: coder for coder in map(study.coders.named, coders)}.values())
     if len(named) == 1:
@@ -79,6 +86,17 @@ def find_overlap(
         f"No two coders have finished the same document{where} yet.\n"
         "Have a colleague code some with `coder --as NAME`, or run `coder autocode --with cues`."
     )
+
+
+def by_round(study: Study, unit: str = "sentence") -> dict[str, Panel]:
+    """The people's agreement in each round where they overlap, oldest first."""
+    found = {}
+    for round in study.rounds.all():
+        with suppress(CoderError):  # No overlap yet, or the viewer is blind.
+            overlap = find_overlap(study, round=round.name)
+            if not any(coder.is_model for coder in overlap.coders):
+                found[round.name] = measure(study, overlap, unit).panel
+    return found
 
 
 def _notes(overlap: Overlap, grid: Grid) -> list[str]:

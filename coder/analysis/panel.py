@@ -1,5 +1,6 @@
 """Some coders' ratings of some documents, and their agreement, wherever the ratings came from."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
@@ -10,7 +11,20 @@ import numpy as np
 from coder.stats import Ints
 from coder.stats.agreement import Figures, Scale, figures, pooled, two_by_two
 from coder.stats.coefficients import MISSING
+from coder.stats.figure import Figure
 from coder.stats.resampling import Ratings
+from coder.stats.unitizing import disagreements
+
+
+@dataclass(frozen=True)
+class Spans:
+    """A tag's codings, a row each."""
+
+    document: Ints
+    seat: Ints
+    ends: Ints
+    lengths: Ints
+    """Of each document."""
 
 
 @dataclass(frozen=True)
@@ -22,10 +36,27 @@ class Rated:
     unit: str = "document"
     scale: Scale = field(default_factory=Scale)
     depth: int = 0
+    spans: Spans | None = None
 
     @cached_property
     def figures(self) -> Figures:
-        return figures(self.ratings, self.coders, self.scale)
+        found = figures(self.ratings, self.coders, self.scale)
+        return found | ({"unitizing_alpha": _unitizing([self])} if self.spans else {})
+
+    @cached_property
+    def unitizing(self) -> tuple[float, float] | None:
+        """The two disagreements, on the documents that every coder read, joined in name order."""
+        ratings, spans = self.ratings, self.spans
+        if spans is None or ratings.values.shape[1] != self.coders:
+            return None
+        complete = np.zeros(len(spans.lengths), bool)
+        complete[ratings.document[sum(column == MISSING for column in ratings.values.T) == 0]] = (
+            True
+        )
+        ends = (spans.lengths * complete).cumsum()
+        placed = spans.ends + (ends - spans.lengths)[spans.document, None]
+        own = [placed[complete[spans.document] & (spans.seat == c)] for c in range(self.coders)]
+        return disagreements(own, ends[-1]) if ends[-1] else None
 
     @property
     def counts(self) -> dict[str, int] | None:
@@ -62,7 +93,29 @@ class Panel:
         tags = [code for code in self.codes.values() if code.ratings.is_tag and not code.depth]
         applied = [tag for tag in tags if tag.ratings.telling_documents]
         alike = [tag for tag in applied if tag.unit == self.unit] or applied
-        return pooled([tag.ratings for tag in alike], len(self.coders))
+        found = pooled([tag.ratings for tag in alike], len(self.coders))
+        located = [tag for tag in tags if tag.spans]
+        return found | ({"unitizing_alpha": _unitizing(located)} if located else {})
+
+    def confusions(self) -> list[tuple[str, str, int]]:
+        """On how many units one coder of a pair gave one tag where the other gave another."""
+        if self.pairs:
+            totals: Counter[tuple[str, str]] = Counter()
+            for pair in self.pairs:
+                totals.update({(a, b): n for a, b, n in pair.confusions()})
+            return [(a, b, n) for (a, b), n in totals.most_common()]
+        tags = {
+            n: c.ratings for n, c in self.codes.items() if c.ratings.is_tag and c.unit == self.unit
+        }
+        only = np.zeros((2, len(tags), self.units.sum()), np.float32)
+        for row, ratings in enumerate(tags.values()):
+            rated = np.bincount(ratings.document, minlength=self.documents).repeat(self.units) > 0
+            lead = (ratings.values[:, 0] - ratings.values[:, 1]).repeat(ratings.units)
+            only[:, row, rated] = lead > 0, lead < 0
+        crossed = only[0] @ only[1].T
+        names, both_ways = list(tags), np.triu(crossed + crossed.T).astype(int)
+        found = [(names[a], names[b], int(both_ways[a, b])) for a, b in np.argwhere(both_ways)]
+        return sorted(found, key=lambda each: -each[2])
 
     @cached_property
     def pairs(self) -> list["Panel"]:
@@ -92,7 +145,14 @@ class Panel:
                 units=old.units[rows],
                 documents=int(shared.sum()),
             )
-            return replace(code, ratings=new, coders=2)
+            if spans := code.spans:
+                is_first, is_second = (
+                    columns[spans.document, side] == spans.seat for side in (0, 1)
+                )
+                kept = shared[spans.document] & (is_first | is_second)
+                placed = renumbered[spans.document[kept]], is_second[kept].astype(np.int64)
+                spans = Spans(*placed, spans.ends[kept], spans.lengths[shared])
+            return replace(code, ratings=new, coders=2, spans=spans)
 
         codes = {name: narrowed(code) for name, code in self.codes.items()}
         coders = [self.coders[first], self.coders[second]]
@@ -115,6 +175,18 @@ class Panel:
 def everyone(documents: int, coders: int) -> Ints:
     """The seats when each coder has a column of her own."""
     return np.tile(np.arange(coders), (documents, 1))
+
+
+def _unitizing(tags: list[Rated]) -> Figure:
+    terms = [each for tag in tags if (each := tag.unitizing)]
+    if not terms:
+        return Figure(None, reason="no text was read for it by every coder")
+    observed, expected = np.sum(terms, axis=0)
+    return (
+        Figure(float(1 - observed / expected))
+        if expected
+        else Figure(None, reason="nobody applied it")
+    )
 
 
 def _as_json(found: Figures) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Agreement in a table of ratings, with no study."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -62,24 +62,26 @@ def measure_table(
                 )
             values[row, column] = position[given]
 
-    scale = Scale(level, _numbers(categories, level, bool(declared)), _weights(weights, categories))
+    scale = replace(
+        scale_of(categories, level, bool(declared)), weights=_weights(weights, categories)
+    )
     rated = Rated(Ratings.of_items(values, len(categories)), len(table.coders), "item", scale)
     seats = np.where(values == MISSING, MISSING, everyone(*values.shape))
     panel = Panel(table.coders, seats, np.ones(len(values), np.int64), "item", {RATING: rated})
     return TableAgreement(panel, categories, table.ignored)
 
 
-def _numbers(categories: list[str], level: str, is_declared: bool) -> Floats | None:
+def scale_of(categories: list[str], level: str, is_declared: bool = False) -> Scale:
     """What each category stands for on the scale, if the categories have an order."""
     numbers = [value for each in categories if (value := number(each)) is not None]
     if len(numbers) == len(categories):
         if level == "ratio" and min(numbers) < 0:
             raise CoderError("A ratio scale has no negative values. Use --level interval.")
-        return np.array(numbers)
+        return Scale(level, np.array(numbers))
     if level == "nominal":
-        return None
+        return Scale()
     if level == "ordinal" and is_declared:
-        return np.arange(len(categories), dtype=float)
+        return Scale(level, np.arange(len(categories), dtype=float))
     word = next(each for each in categories if number(each) is None)
     remedy = "List them in order as --categories." if level == "ordinal" else "Correct it."
     raise CoderError(f"“{word}” is not a number, so the ratings are not {level}. {remedy}")

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from coder.analysis.panel import Panel, Rated
+from coder.analysis.panel import Panel, Rated, Spans
 from coder.stats import Ints
 from coder.stats.agreement import Scale
 from coder.stats.coefficients import MISSING
@@ -16,8 +16,6 @@ from coder.study import coverage
 from coder.study.code_tree import CodeTree
 from coder.study.overlap import Overlap
 from coder.study.tables import Code
-
-UNITS = ("sentence", "document", "word", "character")
 
 
 class Grid:
@@ -108,7 +106,14 @@ class Grid:
             bounds, ranges = self._bounds, self._ranges[own]
         marked = [ranges[seat == column] for column in range(self._seats.shape[1])]
         ratings = rate_units(bounds, marked, self._covering(code))
-        return Rated(ratings, len(self._overlap.coders), unit, depth=self._tree.depth(code))
+        spans = (
+            None
+            if unit == "document"
+            else Spans(document, seat, self._spans[own], np.diff(self._offsets))
+        )
+        return Rated(
+            ratings, len(self._overlap.coders), unit, Scale(), self._tree.depth(code), spans
+        )
 
     def _rating(self, code: Code, level: str | None) -> Rated:
         given = self._overlap.values(code.id)

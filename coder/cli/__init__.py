@@ -7,7 +7,19 @@ from typing import Annotated
 import typer
 
 from coder import __version__
-from coder.cli import agreement, app, autocode, export, generate, import_, init, status
+from coder.cli import (
+    agreement,
+    app,
+    autocode,
+    copy,
+    export,
+    generate,
+    import_,
+    init,
+    merge,
+    round,
+    status,
+)
 from coder.cli.common import Globals, warn
 from coder.errors import CoderError, explain
 
@@ -19,7 +31,10 @@ cli.command()(generate.generate)
 cli.add_typer(import_.commands, name="import")
 cli.command()(export.export)
 cli.command()(agreement.agreement)
+cli.add_typer(round.commands, name="round")
+cli.command()(merge.merge)
 cli.command()(autocode.autocode)
+cli.command()(copy.copy)
 
 
 @cli.callback(invoke_without_command=True)

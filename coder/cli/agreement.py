@@ -18,7 +18,10 @@ def agreement(
     context: typer.Context,
     tables: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[TABLE]...", help="A table of ratings, in place of a study."),
+        typer.Argument(
+            metavar="[TABLE]...",
+            help="In place of a study: a table of ratings, or one spreadsheet per coder.",
+        ),
     ] = None,
     coders: Annotated[str | None, typer.Option(metavar="A,B", help="Whom to compare.")] = None,
     unit: Annotated[
@@ -43,16 +46,31 @@ def agreement(
         str | None,
         typer.Option(metavar="ITEM,CODER,VALUE", help="The columns, if a row is one rating."),
     ] = None,
+    id: Annotated[
+        str | None, typer.Option(metavar="COL", help="The column that joins the spreadsheets.")
+    ] = None,
+    blank: Annotated[
+        Literal["unread", "none"] | None,
+        typer.Option(help="What a spreadsheet's blank row means: unread, or read with no codes."),
+    ] = None,
     encoding: Encoding = None,
+    methods: Annotated[
+        Literal["markdown", "latex"] | None,
+        typer.Option(help="Print a methods paragraph and its table."),
+    ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Print every coefficient.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Measure agreement between coders, in the study or in a table."""
-    for_study = {"--unit": unit, "--round": round, "--where": where}
-    for_table = {"--categories": categories, "--weights": weights, "--long": long}
-    for option, given in (for_study if tables else for_table).items():
-        if given:
-            raise typer.BadParameter(f"{option} is for a {'study' if tables else 'table'}.")
+    options: dict[str, dict[str, object]] = {
+        "a study": {"--unit": unit, "--round": round, "--where": where, "--methods": methods},
+        "one table": {"--categories": categories, "--weights": weights, "--long": long},
+        "one spreadsheet per coder": {"--id": id, "--blank": blank},
+    }
+    source = list(options)[min(len(tables or []), 2)]
+    for other, own in options.items():
+        if other != source and (misplaced := [option for option in own if own[option]]):
+            raise typer.BadParameter(f"{misplaced[0]} is for {other}.")
 
     if not tables:
         from coder.analysis.agreement import find_overlap, measure
@@ -60,6 +78,22 @@ def agreement(
         with open_study(context) as study:
             overlap = find_overlap(study, commas(coders), round, study.documents.where(where or []))
             found = measure(study, overlap, unit or "sentence", level)
+            if methods:
+                from coder.report.methods import write_methods
+
+                return say(write_methods(study, overlap, found, where or [])[methods])
+        return say_json(found.as_json()) if as_json else say_agreement(found, everything)
+
+    if len(tables) > 1:
+        from coder.analysis.spreadsheets import measure_sheets
+
+        found = measure_sheets(
+            tables,
+            id=id,
+            blank_is_read=blank == "none",
+            level=level or "nominal",
+            encoding=encoding,
+        )
         return say_json(found.as_json()) if as_json else say_agreement(found, everything)
 
     from coder.analysis.ratings import measure_table
@@ -89,6 +123,10 @@ def say_agreement(found: "Agreement", everything: bool = False) -> None:
         say(f"{len(pairs):,} pairs of coders overlap. --json has each, and --coders picks one.")
     elif pairs:
         say_table(report.pair_rows(found))
+    if confusions := report.confusion_rows(found, 30 if everything else 5):
+        say("")
+        say_table(confusions, "<<>")
+        say("")
     say(*found.notes)
 
 

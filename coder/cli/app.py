@@ -1,5 +1,6 @@
 """`coder` and `coder demo`, which open the app."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -59,8 +60,9 @@ def demo(
 
 
 def _sample(folder: Path, who: str) -> Path:
-    from coder.study.study import MARKER
+    from coder.study.study import MARKER, SERVER
 
+    os.environ.pop(SERVER, None)  # The sample is always a file of its own.
     if not (folder / MARKER).exists():
         warn(f"Making the sample study in {folder}…")
         from coder.starting import make_sample

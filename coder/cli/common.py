@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from coder.display import aligned, visible
+from coder.errors import CoderError
 
 if TYPE_CHECKING:
     from coder.study import Study
@@ -22,6 +23,7 @@ Where = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME=VALUE", help="Only documents with this value. May be repeated."),
 ]
+Yes = Annotated[bool, typer.Option("--yes", help="Don't ask first.")]
 Encoding = Annotated[
     str | None, typer.Option(help="The file's encoding, if not UTF-8, UTF-16 or Windows-1252.")
 ]
@@ -56,6 +58,12 @@ def commas(names: str | None) -> list[str]:
 
 def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def confirm(question: str, yes: bool) -> None:
+    """Go on only if the user says so, now or with --yes."""
+    if not yes and not (has_terminal() and typer.confirm(visible(question))):
+        raise CoderError("Nothing was changed." + " Add --yes to go ahead." * (not has_terminal()))
 
 
 def say(*lines: str) -> None:

@@ -11,6 +11,7 @@ from coder.exchange.table import Row, number, read_table
 from coder.study import Study, coverage
 from coder.study.changes import Edit
 from coder.study.code_tree import fold
+from coder.study.coders import CONSENSUS
 from coder.study.readings import CodingFields, WholeReading
 from coder.study.rounds import MAIN
 from coder.study.tables import Code, Coder, Document, Origin, Round
@@ -21,6 +22,7 @@ _YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0")
 
 def import_codings(study: Study, path: Path, encoding: str | None = None) -> list[str]:
     """Add all of a file's readings or none, and say what happened."""
+    study.rounds.refuse_if_blind("Importing codings")
     table = read_table(path, COLUMNS[:3], encoding)
     for name in COLUMNS[:3]:
         table.need(name, "A table of codings needs the columns document, coder and code.")
@@ -99,10 +101,15 @@ class _Sheet:
         )
 
     def _coder(self, row: Row) -> Coder:
-        name, kind = row.get("coder"), _one_of(row, "coder_kind", "person", "human", "model")
+        name, kind = (
+            row.get("coder"),
+            _one_of(row, "coder_kind", "person", "human", "model", CONSENSUS),
+        )
         if (name, kind) not in self._coders:
             known = None if kind else self._study.coders.find(name)
-            actual = kind.replace("human", "person") or "person"
+            actual = kind.replace("human", "person") or (
+                CONSENSUS if fold(name) == CONSENSUS else "person"
+            )
             self._coders[name, kind] = known or self._study.coders.ensure(name, actual)
         return self._coders[name, kind]
 

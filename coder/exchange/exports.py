@@ -37,6 +37,8 @@ def default_path(study: Study, what: str, suffix: str = "") -> Path:
 def export(study: Study, what: str, path: Path | None = None, query: Query = Query()) -> str:
     """Write one export, from one consistent view of the study, and say what was written."""
     kind = EXPORTS[what]
+    if what != "codebook":
+        study.rounds.refuse_if_blind(f"Exporting {what}")
     path = path or default_path(study, what)
     if path.suffix.lower() not in kind.suffixes:
         raise CoderError(f"{path}: end the file's name with one of {listed(kind.suffixes)}.")

@@ -14,7 +14,7 @@ YES_OR_NO = {
     **dict.fromkeys(["yes", "y", "true", "present", "1"], "yes"),
 }
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "–", "—", "."}
-_NAMES_ITEMS = re.compile(
+NAMES_ITEMS = re.compile(
     r"(?i:(.*[ _])?(id|item|doc|document|unit|case|subject|text|story|row|index|no\.?|#)s?)"
     r"|.*[a-z]I[dD]|Unnamed: \d+"
 )
@@ -68,9 +68,7 @@ def read_wide(
 def _coders(columns: list[str], rows: list[Row]) -> list[str]:
     """The columns that hold ratings: not ids, texts, or variables that describe the items."""
     filled = {name: [row.get(name) for row in rows if row.get(name)] for name in columns}
-    seen = {
-        name: set(labels) for name, labels in filled.items() if not _NAMES_ITEMS.fullmatch(name)
-    }
+    seen = {name: set(labels) for name, labels in filled.items() if not NAMES_ITEMS.fullmatch(name)}
 
     if any(labels <= YES_OR_NO.keys() - {"0", "1"} for labels in seen.values() if labels):
         for name, labels in seen.items():

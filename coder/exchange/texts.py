@@ -98,6 +98,7 @@ def _is_plain(path: Path) -> bool:
 
 def import_texts(study: Study, source: TextSource) -> list[str]:
     """Add all of the texts or none, and say what happened."""
+    study.rounds.refuse_in_handout("Importing texts")
     with study.db.transaction(write=True):
         added, known = study.documents.add(source)
         if not added and not known:

@@ -15,11 +15,10 @@ from pydantic import Field, model_validator
 from coder.errors import CoderError, listed
 from coder.exchange.files import find_named
 from coder.exchange.yaml_file import Strict, read_yaml
-from coder.study.documents import RESERVED
+from coder.study.documents import AUTOMATIC, RESERVED
 from coder.study.tables import Kind
 
 MOST_TRIALS = 1_000_000
-_AUTOMATIC = ("design", "model", "repeat", "turn", "reply_status")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
@@ -58,7 +57,7 @@ class Design(Strict):
             if len({digest(level) for level in levels}) < len(levels):
                 raise ValueError(f"the factor {factor} has a level twice. Use `repeats` for that")
             for name in (name for level in levels for name in level):
-                if name in RESERVED + _AUTOMATIC or owners.setdefault(name, factor) != factor:
+                if name in RESERVED + AUTOMATIC or owners.setdefault(name, factor) != factor:
                     raise ValueError(f"the variable {name} is already in use. Rename it")
         if math.prod(map(len, self.factors.values())) > MOST_TRIALS:
             raise ValueError(f"it has over {MOST_TRIALS:,} conditions. Drop some levels")

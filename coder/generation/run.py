@@ -71,6 +71,7 @@ class Run:
 
     @classmethod
     def plan(cls, study: Study, design: Design, models: Sequence[str], repeats: int | None) -> Self:
+        study.rounds.refuse_if_blind("Generating")
         resumed = (_resume(study, design, model, repeats) for model in dict.fromkeys(models))
         return cls(study, design, list(chain.from_iterable(resumed)))
 

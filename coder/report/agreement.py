@@ -98,6 +98,15 @@ def statistic_rows(code: Rated, *, everything: bool = True) -> Rows:
     return rows
 
 
+def beside(code: Rated) -> str:
+    """The figures that belong beside any kappa."""
+    said = (
+        f"{NAMES[key]} {decimal(code.figures[key].value)}" for key in _BESIDE if key in code.figures
+    )
+    text = ", ".join(said)
+    return text[:1].upper() + text[1:]
+
+
 def remarks(panel: Panel, code: Rated) -> list[str]:
     """What a reader must know before she quotes one code's figure."""
     lead, said = code.figures[headline(panel)], []
@@ -131,6 +140,15 @@ def starred(panel: Panel) -> list[str]:
     if any(code.unit != panel.unit for code in panel.codes.values()):
         return ["* By document: choices, scales, and tags that were given without offsets."]
     return []
+
+
+def confusion_rows(agreement: Agreement, most: int = 10) -> Rows:
+    rows = [[a, b, f"{n:,}"] for a, b, n in agreement.confusions()[:most]]
+    return (
+        [["one coder gave", "where the other gave", agreement.panel.unit + "s"], *rows]
+        if rows
+        else []
+    )
 
 
 def pair_rows(agreement: Agreement) -> Rows:

@@ -13,7 +13,7 @@ def status(study: Study) -> dict[str, Any]:
             "codes": len(study.codebook.tree().active()),
             "codings": study.readings.count_codings(),
             "coders": [coder.name for coder in study.coders.all()],
-            "variables": study.documents.variable_names(),
+            "variables": [] if study.rounds.blinding() else study.documents.variable_names(),
             "progress": [
                 {
                     "coder": each.coder.name,
@@ -31,6 +31,8 @@ def status_lines(study: Study) -> list[str]:
     found = status(study)
     sizes = (count(found[noun + "s"], noun) for noun in ("document", "code", "coding"))
     lines = [f"{study.name}: {', '.join(sizes)}"]
+    if not study.db.is_sqlite:
+        lines.append(f"Database: {study.db.place}")
     if found["variables"]:
         lines.append(f"Variables: {', '.join(found['variables'])}")
     if progress := found["progress"]:

@@ -56,21 +56,31 @@ class Edit:
 
     def replay(self, change: Change) -> None:
         """Make a recorded change, provided that its row is still as the change found it."""
+        if not holds(self.current(change), change.before):
+            raise Conflict(f"the {change.table} has changed since")
+        self.apply(change)
+
+    def current(self, change: Change) -> Values | None:
+        """The row that a change is about, as it is now."""
         table = metadata.tables[change.table]
-        where = [table.c[name] == value for name, value in self._local(table, change.key).items()]
-        now = next(iter(self.select(table, *where)), None)
-        if not _holds(now, change.before):
-            raise Conflict(f"the {table.name} has changed since")
+        return next(iter(self.select(table, *self._row(table, change))), None)
+
+    def apply(self, change: Change) -> None:
+        table = metadata.tables[change.table]
         try:
             if change.after is None:
-                self.delete(table, *where)
-            elif now is None:
+                self.delete(table, *self._row(table, change))
+            elif change.before is None:
                 self.insert(table, **self._local(table, change.key | change.after))
             else:
-                self.update(table, *where, **self._local(table, change.after))
+                self.update(table, *self._row(table, change), **self._local(table, change.after))
         except sa.exc.IntegrityError as error:
-            problem = "other work depends on" if change.after is None else "another has replaced"
-            raise Conflict(f"{problem} the {table.name}") from error
+            if change.after is None:
+                raise Conflict(f"other work depends on the {table.name}") from error
+            raise Conflict(f"another {table.name} has taken its name or place") from error
+
+    def _row(self, table: sa.Table, change: Change) -> list[Condition]:
+        return [table.c[name] == value for name, value in self._local(table, change.key).items()]
 
     def select(self, table: sa.Table, *where: Condition) -> list[Values]:
         rows = self._connection.execute(table.select().where(*where)).all()
@@ -78,8 +88,7 @@ class Edit:
 
     def _record(self, table: sa.Table, before: Values | None, after: Values | None) -> None:
         row = before or after or {}
-        identity = ["uuid"] if "uuid" in table.c else table.primary_key.columns.keys()
-        key = {name: row[name] for name in identity}
+        key = identity(table, row)
         kept = [name for name in row if name not in key]
         if before and after and not (kept := [n for n in kept if before[n] != after[n]]):
             return
@@ -108,6 +117,12 @@ class Edit:
         return local
 
 
+def identity(table: sa.Table, row: Values) -> Values:
+    """The columns by which every copy of a study knows a row."""
+    names = ["uuid"] if "uuid" in table.c else table.primary_key.columns.keys()
+    return {name: row[name] for name in names}
+
+
 def _references(table: sa.Table, values: Values) -> list[tuple[str, sa.Table]]:
     return [
         (key.parent.name, key.column.table)
@@ -116,7 +131,7 @@ def _references(table: sa.Table, values: Values) -> list[tuple[str, sa.Table]]:
     ]
 
 
-def _holds(row: Values | None, expected: Values | None) -> bool:
+def holds(row: Values | None, expected: Values | None) -> bool:
     if row is None or expected is None:
         return row is expected
     return all(row[name] == value for name, value in expected.items())

@@ -6,14 +6,17 @@ from coder.study.code_tree import fold
 from coder.study.database import Database
 from coder.study.tables import Coder
 
+CONSENSUS = "consensus"
+
 
 class Coders:
     def __init__(self, db: Database) -> None:
         self._db = db
 
     def all(self) -> list[Coder]:
-        """People first, then models, each by name."""
-        return sorted(self._db.load(Coder), key=lambda coder: (coder.is_model, fold(coder.name)))
+        """People first, then models, each by name. The consensus is nobody."""
+        coders = self._db.load(Coder, t.coders.c.kind != CONSENSUS)
+        return sorted(coders, key=lambda coder: (coder.is_model, fold(coder.name)))
 
     def find(self, name: str) -> Coder | None:
         return self._db.find(Coder, t.coders.c.uuid == t.uuid_of("coder", fold(name)))
@@ -28,6 +31,8 @@ class Coders:
         name = " ".join(name.split())
         if not name:
             raise CoderError("A coder needs a name.")
+        if (fold(name) == CONSENSUS) != (kind == CONSENSUS):
+            raise CoderError(f"The name {CONSENSUS} is for reconciled readings, and only for them.")
         if not self.find(name):
             with self._db.transaction(write=True):
                 if not self.find(name):

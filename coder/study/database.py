@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,7 +19,15 @@ Condition = sa.ColumnElement[bool]
 Row = sa.Row[*tuple[Any, ...]]
 Select = sa.Select[*tuple[Any, ...]]
 
+# A writer takes its lock first: one that had read already could not wait its turn.
+_BEGIN = {
+    (True, True): "BEGIN IMMEDIATE",
+    (True, False): "BEGIN",
+    (False, True): "SELECT pg_advisory_xact_lock(1)",
+    (False, False): "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ",
+}
 _REMEDIES = {
+    "": "Check that the server is running, and the address.",
     "SQLITE_BUSY": "Another program is writing to it; try again when it has finished.",
     "SQLITE_FULL": "Free some disk space and try again.",
     "SQLITE_READONLY": "Make the study's folder writable, or copy it to one that is.",
@@ -37,12 +46,11 @@ def batches(items: Iterable[Item], size: int = 2000) -> Iterator[list[Item]]:
 class Database:
     """Runs statements in the thread's open transaction or, outside one, each in its own."""
 
-    def __init__(self, path: Path) -> None:
-        self.place = str(path)
-        self._engine = sa.create_engine(
-            sa.URL.create("sqlite", database=str(path)), connect_args={"timeout": 30}
-        )
-        sa.event.listen(self._engine, "connect", _configure_sqlite)
+    def __init__(self, where: Path | str) -> None:
+        """`where` is an SQLite file, or a PostgreSQL URL."""
+        self.is_sqlite = isinstance(where, Path)
+        self._engine = _sqlite(where) if isinstance(where, Path) else _postgres(where)
+        self.place = str(where if self.is_sqlite else self._engine.url.set(query={}))
         self._open = threading.local()
 
     def close(self) -> None:
@@ -56,15 +64,15 @@ class Database:
             return
         try:
             with self._engine.begin() as connection:
-                # A transaction that read first could not wait for the lock to write.
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+                connection.exec_driver_sql(_BEGIN[self.is_sqlite, write])
                 self._open.connection = connection
                 yield connection
         except sa.exc.IntegrityError:
             raise
         except sa.exc.DatabaseError as error:
             cause = "_".join(getattr(error.orig, "sqlite_errorname", "").split("_")[:2])
-            raise CoderError(f"{self.place}: {error.orig}. {_REMEDIES.get(cause, '')}") from error
+            said = str(error.orig).splitlines()[0]
+            raise CoderError(f"{self.place}: {said}. {_REMEDIES.get(cause, '')}") from error
         finally:
             self._open.connection = None
 
@@ -109,16 +117,44 @@ class Database:
         with self.transaction(write=True) as connection:
             connection.execute(statement)
 
-    def vacuum(self) -> None:
-        """Rewrite the file, so that it holds nothing that has been deleted."""
+    def compact(self) -> None:
+        """Leave nothing that has been deleted in the search index, free pages or the journal."""
+        steps = [
+            "INSERT INTO search(search) VALUES ('rebuild')",
+            "VACUUM",
+            "PRAGMA wal_checkpoint(TRUNCATE)",
+        ]
         with self._engine.connect() as connection:
-            connection.exec_driver_sql("VACUUM")
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            if not self.is_sqlite:
+                connection.execution_options(isolation_level="AUTOCOMMIT")
+            for step in steps if self.is_sqlite else ["VACUUM FULL"]:
+                connection.exec_driver_sql(step)
 
     def insert_many(self, table: sa.Table, rows: Iterable[Mapping[str, Any]]) -> None:
         with self.transaction(write=True) as connection:
             for batch in batches(rows):
                 connection.execute(table.insert(), batch)
+
+
+def _postgres(url: str) -> sa.Engine:
+    if not url.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
+        raise CoderError("A database's address looks like postgresql://user@host/name.")
+    if not find_spec("psycopg"):
+        raise CoderError(
+            "PostgreSQL needs an extra. In coder's folder, run: pip install '.[postgres]'"
+        )
+    try:
+        address = sa.make_url(url).set(drivername="postgresql+psycopg")
+    except (sa.exc.ArgumentError, ValueError) as error:
+        raise CoderError("The database's address is malformed. Check its host and port.") from error
+    return sa.create_engine(address, connect_args={"connect_timeout": 10}, pool_pre_ping=True)
+
+
+def _sqlite(path: Path) -> sa.Engine:
+    url = sa.URL.create("sqlite", database=str(path))
+    engine = sa.create_engine(url, connect_args={"timeout": 30})
+    sa.event.listen(engine, "connect", _configure_sqlite)
+    return engine
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:

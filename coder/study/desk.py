@@ -1,13 +1,19 @@
 """One coder at work in one round: her queue, and where she is in it."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
+
+import sqlalchemy as sa
 
 from coder.errors import CoderError
 from coder.study import tables as t
 from coder.study.active_reading import ActiveReading
 from coder.study.database import batches
+from coder.study.memos import FoundMemo
 from coder.study.query_line import parse
-from coder.study.tables import Place
+from coder.study.rounds import alias
+from coder.study.tables import Document, Place, Round
+from coder.text.masked import Masked
 
 if TYPE_CHECKING:
     from coder.study import Study
@@ -20,15 +26,65 @@ class Desk:
         self.coder = study.coders.ensure(study.history.who)
         study.history.who = self.coder.name
         place = study.db.find(Place, t.places.c.coder_id == self.coder.id)
-        rounds = {round.id: round for round in study.rounds.all()}
-        self.round = rounds[place.round_id] if place else study.rounds.main()
+        self.round = study.rounds.main()
         self.document_id, self.offset = (place.document_id, place.offset) if place else (0, 0)
         self.line = ""
         self.queue: list[int] = []
+        self._take_round(place.round_id if place else None)
         try:
             self.set_queue(place.queue if place else "")
         except CoderError:  # The query names something that has been renamed since.
             self.set_queue("")
+
+    def _take_round(self, wanted: int | None) -> None:
+        """The wanted round if she may work in it, and otherwise the latest that she may."""
+        rounds = self.study.rounds.open_to(self.coder)
+        unclosed = [round for round in rounds if not round.closed] or rounds
+        self.round = next((round for round in rounds if round.id == wanted), unclosed[-1])
+        self.is_blind = bool(self.study.rounds.blinding())
+
+    def enter(self, round: Round) -> None:
+        if round.id not in {each.id for each in self.study.rounds.open_to(self.coder)}:
+            self.study.rounds.refuse_if_blind(f"The round {round.name}")
+            raise CoderError(f"You are not one of the coders of {round.name}.")
+        self._take_round(round.id)
+        self.document_id = 0
+        self.set_queue("")
+
+    def check_round(self) -> None:
+        """Follow a round that has been made, closed or unblinded."""
+        before = self.round.id
+        self._take_round(before)
+        if self.round.id != before:
+            self.enter(self.round)
+
+    @property
+    def is_masked(self) -> bool:
+        return self.is_blind and self.round.mask is not None
+
+    @property
+    def allows_suggestions(self) -> bool:
+        return self.round.suggestions and not self.round.closed
+
+    def names(self, ids: Sequence[int]) -> dict[int, str]:
+        """Documents' names as she may see them."""
+        d = t.documents.c
+        rows = self.study.db.rows(sa.select(d.id, d.name, d.uuid).where(d.id.in_(ids)))
+        return {key: alias(uuid) if self.is_blind else name for key, name, uuid in rows}
+
+    def document(self, document_id: int) -> Document | None:
+        document = self.study.documents.get(document_id)
+        if document and self.is_blind:
+            document.name = alias(document.uuid)
+        return document
+
+    def mask(self, text: str) -> Masked:
+        """A document's text as she may see it."""
+        if self.is_masked:
+            from coder.text.masking import mask
+
+            return mask(text, self.round.mask or {})
+        return Masked(text)
 
     def find(self, line: str) -> list[int]:
         """The documents that a query line asks for, excluded ones too."""
@@ -47,11 +103,18 @@ class Desk:
         everything = self.study.documents.ids(parse("", self).included())
         included = set(everything) if self.line else set()
         self.queue = [key for key in self.queue if key in included] if self.line else everything
-        if not self.study.documents.names([self.document_id]):
+        if not self.names([self.document_id]):
             self.go(next(iter(self.queue), 0))
 
     def go(self, document_id: int, offset: int = 0) -> None:
         self.document_id, self.offset = document_id, offset
+
+    def visit(self, document_id: int, offset: int) -> None:
+        """Go to a document from another screen: in this round if it is hers there, else in main."""
+        assigned = self.study.rounds.assigned(self.round, self.coder)
+        if not self.study.documents.count(assigned.narrowed(t.documents.c.id == document_id)):
+            self.enter(self.study.rounds.main())
+        self.go(document_id, offset)
 
     def step(self, by: int) -> None:
         if self.queue:
@@ -83,8 +146,22 @@ class Desk:
                 return found
         return 0
 
+    def memos(self, words: str) -> list[FoundMemo]:
+        """Those that she may see and that have all of these words, or are on something that has."""
+        memos = self.study.memos.all()
+        if self.is_blind:
+            memos = [memo for memo in memos if memo.coder == self.coder.name]
+            names = self.names([memo.document_id or 0 for memo in memos])
+            memos = [memo._replace(document=names.get(memo.document_id or 0)) for memo in memos]
+        wanted = words.casefold().split()
+        return [
+            memo
+            for memo in memos
+            if all(word in f"{memo.coder} {memo.on} {memo.text}".casefold() for word in wanted)
+        ]
+
     def reading(self, document_id: int | None = None) -> ActiveReading | None:
-        document = self.study.documents.get(document_id or self.document_id)
+        document = self.document(document_id or self.document_id)
         return ActiveReading(self.study, self.coder, self.round, document) if document else None
 
     def keep_place(self) -> None:

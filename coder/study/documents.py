@@ -16,6 +16,8 @@ from coder.text.items import split_items
 from coder.text.sentences import split_sentences
 
 RESERVED = ("id", "kind", "text")
+AUTOMATIC = ("design", "model", "repeat", "turn", "reply_status")
+"""The variables that generation sets by itself."""
 
 
 @dataclass(frozen=True)
@@ -79,10 +81,6 @@ class Documents:
         found = sa.select(t.documents.c.id).where(query.matches())
         return self._db.column(found.order_by(*query.order()))
 
-    def names(self, ids: Sequence[int]) -> dict[int, str]:
-        d = t.documents.c
-        return self._db.mapping(sa.select(d.id, d.name).where(d.id.in_(ids)))
-
     def each(self, ids: Iterable[int]) -> Iterator[Document]:
         for batch in batches(ids, 500):
             found = {d.id: d for d in self._db.load(Document, t.documents.c.id.in_(batch))}
@@ -107,7 +105,7 @@ class Documents:
         following = sa.select(sa.func.min(t.variables.c.name))
         while name := self._db.value(following.where(t.variables.c.name > name)):
             names.append(name)
-        return names
+        return sorted(names)
 
     def values(self, name: str, most: int = 200) -> list[str]:
         v = t.variables.c

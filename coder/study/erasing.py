@@ -37,11 +37,11 @@ def redact(study: Study, document: Document, span: Span) -> list[str]:
         _rewrite(study, t.codings, t.codings.c.reading_id.in_(readings), scrub, "memo", "subject")
         _rewrite(study, t.memos, t.memos.c.document_id == document.id, scrub, "text")
         _clear_traces(study, document, span, f"redact {count(len(passage), 'character')}")
-    _compact(study)
+    study.db.compact()
     report = ["Redacted."]
     if more := len(mention.findall(text)):
         report.append(f"The same words occur {count(more, 'more time')} in this document.")
-    if memos := [memo.on for memo in study.memos.search() if mention.search(memo.text)]:
+    if memos := [memo.on for memo in study.memos.all() if mention.search(memo.text)]:
         report.append(f"They are also in memos on {listed(memos)}.")
     return report + _still_held(study, document, passage)
 
@@ -57,12 +57,14 @@ def purge(study: Study, document: Document) -> list[str]:
             elif "document_id" in table.c:
                 study.db.execute(table.delete().filter_by(document_id=document.id))
         study.db.execute(t.documents.delete().filter_by(id=document.id))
-    _compact(study)
+    study.db.compact()
     return ["Purged.", *_still_held(study, document, document.text)]
 
 
 def _clear_traces(study: Study, document: Document, span: Span, label: str) -> None:
     """Take a passage out of provenance, the codebook's examples and the history."""
+    study.rounds.refuse_in_handout("Erasing")
+    study.rounds.refuse_if_blind("Erasing")
     passage = " ".join(document.text[slice(*span)].split())
     whole = " ".join(document.text.split())
     rest = " ".join(f"{document.text[: span[0]]}{BLOCK}{document.text[span[1] :]}".split())
@@ -89,13 +91,20 @@ def _clear_traces(study: Study, document: Document, span: Span, label: str) -> N
         examples = [each for each in code.examples if not (is_quoted(each) and each in whole)]
         study.db.execute(t.codes.update().filter_by(id=code.id).values(examples=examples))
 
+    for round in study.rounds.all():
+        kept = [
+            code | {"examples": [e for e in code["examples"] if not (is_quoted(e) and e in whole)]}
+            for code in round.codebook
+        ]
+        study.db.execute(t.rounds.update().filter_by(id=round.id).values(codebook=kept))
+
     a = t.actions.c
     for row in study.db.rows(sa.select(a.id, a.document, a.label, a.changes)):
         texts = list(_strings([row.label, row.changes]))
         if row.document == document.uuid or document.uuid in texts or any(map(is_quoted, texts)):
             cleared = {"label": "(cleared)", "step": "summary", "changes": []}
             study.db.execute(t.actions.update().filter_by(id=row.id).values(cleared))
-    study.history.summarise(label)
+    study.history.summarise(label, document.uuid)
 
 
 def _strings(value: Any) -> Iterator[str]:
@@ -121,12 +130,6 @@ def _rewrite(
     for row in study.db.rows(sa.select(key, *(table.c[name] for name in columns)).where(where)):
         values = dict(zip(columns, _scrubbed(list(row[1:]), scrub), strict=True))
         study.db.execute(table.update().where(key == row[0]).values(values))
-
-
-def _compact(study: Study) -> None:
-    """Leave nothing in the search index's old segments, in free pages or in the journal."""
-    study.db.execute(sa.text("INSERT INTO search(search) VALUES ('rebuild')"))
-    study.db.vacuum()
 
 
 def _still_held(study: Study, document: Document, passage: str) -> list[str]:

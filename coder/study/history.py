@@ -44,9 +44,9 @@ class History:
                 about = {"round": round, "document": document, "reverses": reverses}
                 connection.execute(t.actions.insert(), entry | about | {"changes": changes})
 
-    def summarise(self, label: str) -> None:
+    def summarise(self, label: str, document: str | None = None) -> None:
         """Log bulk work, such as an import, which is not undone by key."""
-        with self.act(label, step="summary"):
+        with self.act(label, step="summary", document=document):
             pass
 
     def undo(self) -> Action:
@@ -66,13 +66,14 @@ class History:
         actions, documents = (sa.select(sa.func.max(x.c.id)) for x in (t.actions, t.documents))
         return int(self._db.value(actions) or 0) + int(self._db.value(documents) or 0)
 
-    def ids(self) -> list[int]:
+    def ids(self, *, own: bool) -> list[int]:
         """Latest first."""
-        return self._db.column(sa.select(t.actions.c.id).order_by(t.actions.c.id.desc()))
+        query = sa.select(t.actions.c.id).where(t.actions.c.who == self.who if own else sa.true())
+        return self._db.column(query.order_by(t.actions.c.id.desc()))
 
     def entries(self, ids: Sequence[int]) -> dict[int, Row]:
         a, d = t.actions.c, t.documents.c
-        query = sa.select(a.id, a.at, a.who, a.step, a.label, d.name, d.id.label("document_id"))
+        query = sa.select(a.id, a.at, a.who, a.step, a.label, d.id.label("document_id"))
         query = query.outerjoin(t.documents, d.uuid == a.document).where(a.id.in_(ids))
         return {row.id: row for row in self._db.rows(query)}
 

@@ -45,8 +45,8 @@ class Memos:
                 if text:
                     edit.insert(t.memos, text=text, **keys)
 
-    def search(self, words: str = "") -> list[FoundMemo]:
-        """The memos of every kind that have all of these words, or are on something that has."""
+    def all(self) -> list[FoundMemo]:
+        """The memos of every kind, latest first."""
         d, c, m, coding = t.documents.c, t.codes.c, t.memos.c, t.codings.c
         about = (t.coders.c.name, d.id, d.name, c.id, c.name)
         standing = (
@@ -60,15 +60,7 @@ class Memos:
             .where(coding.memo != "")
             .order_by(coding.id.desc())
         )
-        memos = (
-            FoundMemo(*row) for query in (standing, on_codings) for row in self._db.rows(query)
-        )
-        wanted = words.casefold().split()
-        return [
-            memo
-            for memo in memos
-            if all(word in f"{memo.coder} {memo.on} {memo.text}".casefold() for word in wanted)
-        ]
+        return [FoundMemo(*row) for query in (standing, on_codings) for row in self._db.rows(query)]
 
 
 def _keys(coder: Coder, subject: Subject) -> dict[str, int | None]:

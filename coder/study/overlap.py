@@ -44,13 +44,13 @@ class Overlap:
         finished = sa.select(r.document_id).where(self._chosen(r), r.finished)
         return finished.group_by(r.document_id).having(sa.func.count() >= 2)
 
-    def _compared(self) -> Condition:
+    def compared(self) -> Condition:
         r = t.readings.c
         return sa.and_(self._chosen(r), r.finished, r.document_id.in_(self._shared()))
 
     def coder_ids(self) -> set[int]:
         """Those of the coders who share a document with another."""
-        query = sa.select(t.readings.c.coder_id).where(self._compared())
+        query = sa.select(t.readings.c.coder_id).where(self.compared())
         return set(self.db.column(query.distinct()))
 
     def begun(self) -> int:
@@ -70,8 +70,8 @@ class Overlap:
 
     def readings(self) -> Sequence[Row]:
         r = t.readings.c
-        columns = (r.id, r.document_id, r.coder_id, r.covers, r.suggestions_shown)
-        return self.db.rows(sa.select(*columns).where(self._compared()))
+        columns = (r.id, r.document_id, r.coder_id, r.covers, r.suggestions_shown, r.imported)
+        return self.db.rows(sa.select(*columns).where(self.compared()))
 
     def spans(self) -> Sequence[Row]:
         """Each tag's reading, code, start and end. Both ends are -1 for a whole document."""
@@ -80,6 +80,14 @@ class Overlap:
         ends = (sa.func.coalesce(end, -1) for end in (c.start, c.end))
         query = sa.select(c.reading_id, c.code_id, *ends).where((c.code_id + 0).in_(tags))
         return self.db.rows(query.where(self._in_compared()))
+
+    def read_elsewhere(self) -> int:
+        """How many of the readings are of a document that the coder had read in another round."""
+        r, other = t.readings.c, t.readings.alias().c
+        again = sa.exists().where(
+            other.document_id == r.document_id, other.coder_id == r.coder_id, other.id < r.id
+        )
+        return self.db.count(t.readings, self.compared(), again)
 
     def values(self, code_id: int) -> Sequence[Row]:
         c = t.codings.c
@@ -92,4 +100,4 @@ class Overlap:
         return self.db.mapping(query.group_by(c.origin))
 
     def _in_compared(self) -> Condition:
-        return t.codings.c.reading_id.in_(sa.select(t.readings.c.id).where(self._compared()))
+        return t.codings.c.reading_id.in_(sa.select(t.readings.c.id).where(self.compared()))

@@ -60,6 +60,9 @@ def parse(line: str, desk: "Desk") -> Query:
     this round, unless `coder:` says whose.
     """
     terms = terms_of(line)
+    for term in terms:
+        if term.field not in ("code", "status", "uncovered") and (term.field or desk.is_masked):
+            desk.study.rounds.refuse_if_blind(f"Filtering by {term}")
     whose = [
         desk.study.coders.named(x.value).id for x in terms if x.field == "coder" and not x.negated
     ]
@@ -72,7 +75,9 @@ def parse(line: str, desk: "Desk") -> Query:
             conditions.append(~condition if term.negated else condition)
         else:
             wanted.append((_variable(term, desk), term.value))
-    return replace(Query.of_values(wanted).narrowed(*conditions), sorting=tuple(sorting))
+    assigned = desk.study.rounds.assigned(desk.round, desk.coder)
+    query = Query.of_values(wanted).narrowed(*assigned.conditions, *conditions)
+    return replace(query, sorting=(*sorting, *assigned.sorting))
 
 
 def _variable(term: Term, desk: "Desk") -> str:
@@ -85,9 +90,9 @@ def _condition(term: Term, whose: list[int], desk: "Desk") -> Condition:
     own = theirs if whose else (r.coder_id == desk.coder.id) & (r.round_id == desk.round.id)
     match term.field, term.value.lower():
         case "", _:
-            return _mentions(term.value)
+            return _mentions(term.value, desk)
         case "code", _:
-            return _read(theirs, r.id.in_(_coded(term.value, desk)))
+            return _read(own if desk.is_blind else theirs, r.id.in_(_coded(term.value, desk)))
         case "coder", _:
             return _read(
                 theirs if not term.negated else r.coder_id == study.coders.named(term.value).id
@@ -121,14 +126,20 @@ def _coded(name: str, desk: "Desk") -> Select:
     )
 
 
-def _mentions(phrase: str) -> Condition:
+def _mentions(phrase: str, desk: "Desk") -> Condition:
     """Words that begin so, in any case. The index can't split scripts that have no spaces."""
-    words = re.findall(r"[^\W_]+", phrase)
+    words, text = re.findall(r"[^\W_]+", phrase), t.documents.c.text
     if not words or not all(map(_INDEXED.fullmatch, words)):
-        return t.documents.c.text.icontains(phrase, autoescape=True)
-    search = sa.table("search", sa.column("rowid"), sa.column("search"))
-    found = sa.select(search.c.rowid).where(search.c.search.match(f'"{" ".join(words)}"*'))
-    return t.documents.c.id.in_(found)
+        return text.icontains(phrase, autoescape=True)
+    if desk.study.db.is_sqlite:
+        search = sa.table("search", sa.column("rowid"), sa.column("search"))
+        found = sa.select(search.c.rowid).where(search.c.search.match(f'"{" ".join(words)}"*'))
+        return t.documents.c.id.in_(found)
+    # PostgreSQL's index forgets the order of words in a long text, so a pattern checks that.
+    indexed = sa.func.words_of(text).bool_op("@@")(
+        sa.func.to_tsquery("simple", "&".join(words) + ":*")
+    )
+    return indexed & text.regexp_match("(?<![[:alnum:]])" + "[^[:alnum:]]+".join(words), "i")
 
 
 def _sorting(by: str, desk: "Desk") -> list[sa.ColumnElement[Any]]:
@@ -156,6 +167,10 @@ def completions(line: str, desk: "Desk") -> list[str]:
     term = next(iter(terms_of(line[len(head) :])), Term("", "", line.endswith("-")))
     study = desk.study
     variables = ["id", "kind", *map(field_for, study.documents.variable_names())]
+    if desk.is_blind:
+        if term.field not in ("", *FIELDS):
+            return []
+        variables = []
     if not term.field:
         fields = [name for name in (*FIELDS, *variables) if name.startswith(term.value)]
         return [head + str(Term(name, "", term.negated)) for name in fields]

@@ -86,6 +86,7 @@ class Readings:
             t.readings.update()
             .where(t.readings.c.id == old.id)
             .values(
+                imported=True,
                 finished=old.finished or new.finished,
                 suggestions_shown=old.suggestions_shown or new.suggestions_shown,
                 covers=old.covers if old.finished else new.covers,
@@ -189,5 +190,6 @@ def _row(reading: WholeReading) -> dict[str, Any]:
         "document_id": reading.document.id,
         "finished": reading.finished,
         "suggestions_shown": reading.suggestions_shown,
+        "imported": True,
         "covers": reading.covers,
     }

@@ -25,6 +25,7 @@ def revise(study: Study, code: Code, *, new_meaning: bool = False, **fields: Any
 
 def quote(study: Study, code: Code, field: str, passage: str, source: Document) -> None:
     """Add a passage to a code's `examples` or `cues`."""
+    study.rounds.refuse_if_blind(f"Adding to the {field}")  # The others would see her coding.
     passage = " ".join(passage.split())
     with study.history.act(f"add to the {field} of {code.name}", document=source.uuid) as edit:
         present = getattr(study.codebook.tree()[code.id], field)
@@ -62,6 +63,7 @@ def retire(study: Study, code: Code, retired: bool = True) -> None:
 
 def merge(study: Study, source: Code, target: Code) -> None:
     """Give everything of one tag's to another, and remove it."""
+    _refuse_without_everyone(study, "Merging codes")
     with study.history.act(f"merge {source.name} into {target.name}") as edit:
         tree, c = study.codebook.tree(), t.codings.c
         source, target = tree[source.id], tree[target.id]
@@ -76,6 +78,13 @@ def merge(study: Study, source: Code, target: Code) -> None:
         )
         edit.delete(t.codings, c.code_id == source.id, c.memo == "", repeats)
         edit.delete(t.dismissals, t.dismissals.c.code_id == source.id)
+        ruling, r = t.rulings.alias().c, t.rulings.c
+        ruled = sa.exists().where(
+            ruling.code_id == target.id, ruling.reading_id == r.reading_id, ruling.start == r.start
+        )
+        for row in study.db.rows(t.rulings.select().where(r.code_id == source.id, ~ruled)):
+            edit.insert(t.rulings, **row._asdict() | {"code_id": target.id})
+        edit.delete(t.rulings, r.code_id == source.id)
         for table in (t.codings, t.memos):
             edit.update(table, table.c.code_id == source.id, code_id=target.id)
         edit.update(t.codes, t.codes.c.parent_id == source.id, parent_id=target.id)
@@ -84,6 +93,7 @@ def merge(study: Study, source: Code, target: Code) -> None:
             edit,
             target,
             stamps=coverage.stamps_of([source, target]),
+            absorbed=[*target.absorbed, source.uuid, *source.absorbed],
             examples=target.examples + [e for e in source.examples if e not in target.examples],
             cues=target.cues + [cue for cue in source.cues if cue not in target.cues],
         )
@@ -91,6 +101,7 @@ def merge(study: Study, source: Code, target: Code) -> None:
 
 def split(study: Study, source: Code, name: str, **fields: Any) -> Code:
     """Add a code beside a tag, covered wherever that is, to `resort` its codings into."""
+    _refuse_without_everyone(study, "Splitting a code")
     if not source.is_tag:
         raise CoderError("Only a tag can be split.")
     inherited: dict[str, Any] = {
@@ -106,3 +117,16 @@ def resort(study: Study, coding_id: int, code: Code) -> None:
     """Put anyone's coding on one side of a split."""
     with study.history.act(f"sort a quote into {code.name}") as edit:
         edit.update(t.codings, t.codings.c.id == coding_id, code_id=code.id)
+
+
+def add_rule(study: Study, code: Code, field: str, rule: str) -> None:
+    """Add a sentence to what a code includes or excludes."""
+    if not rule.strip():
+        raise CoderError("Write the rule first.")
+    revise(study, code, new_meaning=False, **{field: f"{getattr(code, field)}\n{rule}".strip()})
+
+
+def _refuse_without_everyone(study: Study, what: str) -> None:
+    """These work on every coder's codings."""
+    study.rounds.refuse_in_handout(what)
+    study.rounds.refuse_if_blind(what)

@@ -1,5 +1,6 @@
 """A study: a folder with a database in it."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,23 +20,25 @@ from coder.study.replies import Replies
 from coder.study.rounds import MAIN, Rounds
 
 MARKER = "coder.toml"
-_DATABASE = "study.db"
+SERVER = "CODER_DATABASE"
+DATABASE = "study.db"
 _FOLDERS = ("corpus", "codebooks", "exports")
 
 
 class Study:
     """A handle that leads to the parts of a study. `who` is the name that the history records."""
 
-    def __init__(self, root: Path, who: str = "") -> None:
+    def __init__(self, root: Path, who: str = "", url: str = "") -> None:
+        """With a PostgreSQL `url`, the folder holds only designs and exports."""
         self.root = root.resolve()
-        self.db = Database(self.root / _DATABASE)
+        self.db = Database(url or self.root / DATABASE)
         migrate(self.db)
         self.history = History(self.db, who)
         self.documents = Documents(self.db, self.history)
         self.replies = Replies(self.db)
         self.codebook = Codebook(self.db, self.history)
         self.coders = Coders(self.db)
-        self.rounds = Rounds(self.db)
+        self.rounds = Rounds(self.db, self.history)
         self.readings = Readings(self.db)
         self.memos = Memos(self.db, self.history)
 
@@ -52,36 +55,45 @@ class Study:
                 f"There is no study in {folder.resolve()} or above it.\n"
                 "Make one with `coder init`, try `coder demo`, or name one with -C."
             )
-        if not (root / _DATABASE).exists():
-            raise CoderError(f"{root / _DATABASE} is missing. Put it back from a copy.")
-        return cls(root, who)
+        if not server() and not (root / DATABASE).exists():
+            raise CoderError(f"{root / DATABASE} is missing. Put it back, or set {SERVER}.")
+        study = cls(root, who, server())
+        if not study.rounds.find(MAIN):
+            raise CoderError(f"{study.db.place} holds no study. Run `coder init` or `coder copy`.")
+        if handout := study.rounds.handout():
+            study.history.who = handout.handed_to
+        return study
 
     @classmethod
     @contextmanager
-    def creating(cls, root: Path, who: str = "") -> Iterator[Self]:
+    def creating(cls, root: Path, who: str = "", url: str = "") -> Iterator[Self]:
         """A new study to fill. If that fails, the folder is left as it was."""
-        if (root / MARKER).exists() or (root / _DATABASE).exists():
+        if (root / MARKER).exists() or (root / DATABASE).exists():
             raise CoderError(f"{root.resolve()} holds a study already. Choose another folder.")
         was_there = root.exists()
         root.mkdir(parents=True, exist_ok=True)
         try:
-            with cls(root, who) as study, study.db.transaction(write=True):
-                study.rounds.ensure(MAIN)
+            with cls(root, who, url) as study, study.db.transaction(write=True):
                 yield study
         except BaseException:
-            (root / _DATABASE).unlink(missing_ok=True)
+            (root / DATABASE).unlink(missing_ok=True)
             if not was_there:
                 shutil.rmtree(root)
             raise
         for folder in _FOLDERS:
             (root / folder).mkdir(exist_ok=True)
-        (root / MARKER).write_text(f"# Marks this folder as a study. The work is in {_DATABASE}.\n")
+        (root / MARKER).write_text("# Marks this folder as a study. The work is in its database.\n")
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_error: object) -> None:
         self.db.close()
+
+
+def server() -> str:
+    """The PostgreSQL database that holds the study, if the user has named one."""
+    return os.environ.get(SERVER, "").strip()
 
 
 def find_root(folder: Path) -> Path | None:

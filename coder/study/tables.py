@@ -90,6 +90,7 @@ class Code(Travelling, table=True):
     cues: list[Any] = Field(default_factory=list, sa_type=JSON)
     retired: bool = False
     stamps: str  # See coverage.py.
+    absorbed: list[str] = Field(default_factory=list, sa_type=JSON)  # Merged codes' UUIDs.
 
     @property
     def is_tag(self) -> bool:
@@ -98,7 +99,7 @@ class Code(Travelling, table=True):
 
 class Coder(Travelling, table=True):
     name: str = Field(unique=True)
-    kind: str = "person"  # or "model"
+    kind: str = "person"  # Or "model", or "consensus" for the one that holds consensus readings.
 
     @property
     def is_model(self) -> bool:
@@ -110,9 +111,35 @@ class Coder(Travelling, table=True):
 
 
 class Round(Travelling, table=True):
+    """With no seats, a round is open to every coder and document, as `main` is."""
+
     name: str = Field(unique=True)
     pilot: bool = False
     closed: bool = False
+    blind: bool = False
+    suggestions: bool = True
+    # What to mask besides names and gendered words, each with its placeholder; None masks nothing.
+    mask: dict[str, str] | None = Field(default=None, sa_type=JSON)
+    sample: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    codebook: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)
+    codebook_at_close: str = ""
+    handed_to: str = ""  # Set only in a handout.
+
+
+class Seat(SQLModel, table=True):
+    """A coder's part in a round."""
+
+    round_id: int = Field(foreign_key="round.id", primary_key=True)
+    coder_id: int = Field(foreign_key="coder.id", primary_key=True)
+    position: int
+    unblinded: str = ""  # When, and why.
+
+
+class Assignment(SQLModel, table=True):
+    round_id: int = Field(foreign_key="round.id", primary_key=True)
+    coder_id: int = Field(foreign_key="coder.id", primary_key=True)
+    document_id: int = Field(foreign_key="document.id", primary_key=True)
+    position: int
 
 
 class Reading(Travelling, table=True):
@@ -123,6 +150,7 @@ class Reading(Travelling, table=True):
     document_id: int = Field(foreign_key="document.id", index=True)
     finished: bool = False
     suggestions_shown: bool = False
+    imported: bool = False
     covers: str = ""  # See coverage.py.
 
 
@@ -149,6 +177,17 @@ class Dismissal(SQLModel, table=True):
     code_id: int = Field(foreign_key="code.id", primary_key=True)
     start: int = Field(primary_key=True)
     end: int = Field(primary_key=True)
+
+
+class Ruling(SQLModel, table=True):
+    """How one disagreement was settled. A whole document's has 0 for both ends."""
+
+    reading_id: int = Field(foreign_key="reading.id", primary_key=True)
+    code_id: int = Field(foreign_key="code.id", primary_key=True)
+    start: int = Field(primary_key=True)
+    end: int = Field(primary_key=True)
+    who: str
+    marks: list[list[Any]] = Field(sa_type=JSON)  # The start, end and value of each.
 
 
 class Memo(Travelling, table=True):
@@ -189,6 +228,9 @@ provenance = metadata.tables["provenance"]
 codes = metadata.tables["code"]
 coders = metadata.tables["coder"]
 rounds = metadata.tables["round"]
+seats = metadata.tables["seat"]
+assignments = metadata.tables["assignment"]
+rulings = metadata.tables["ruling"]
 readings = metadata.tables["reading"]
 codings = metadata.tables["coding"]
 dismissals = metadata.tables["dismissal"]

@@ -1,7 +1,7 @@
 """Arithmetic on spans."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from coder.text import Span
 
@@ -23,6 +23,17 @@ def touching(units: Sequence[Sequence[int]], span: Span) -> range:
 def nearest(units: Sequence[Sequence[int]], offset: int) -> int:
     """The position of the unit at an offset or, in a gap, of the one before it."""
     return max(bisect_right(units, offset, key=lambda unit: unit[0]) - 1, 0)
+
+
+def joined(spans: Iterable[Span]) -> list[Span]:
+    """In order, with those that overlap made one."""
+    found: list[Span] = []
+    for start, end in sorted(spans):
+        if found and start < found[-1][1]:
+            found[-1] = (found[-1][0], max(found[-1][1], end))
+        else:
+            found.append((start, end))
+    return found
 
 
 def trimmed(text: str, start: int, end: int, characters: str | None = None) -> Span:

@@ -19,7 +19,7 @@ class Action(NamedTuple):
     footer: str = ""
 
 
-TABS = ("code", "corpus", "codebook", "agreement", "generate")
+TABS = ("code", "corpus", "codebook", "agreement", "generate", "rounds")
 
 ACTIONS = {
     "everywhere": [
@@ -151,10 +151,45 @@ ACTIONS = {
     ],
     "history": [Action("source", "enter", "Go to the document", "choose", "document")],
     "agreement": [
+        Action(
+            "disagreements", "enter", "Read and settle the disagreements", "choose", "disagreements"
+        ),
         Action("unit", "s", "Count by sentence, document, word or character", footer="unit"),
         Action("pair", "p", "Next pair of coders", footer="coders"),
         Action("coefficients", "a", "Every coefficient of this code", footer="all figures"),
         Action("models", "m", "Set model coders beside the people, or not", footer="models"),
+        Action("round", "r", "Choose the round", footer="round"),
+        Action("methods", "M", "The methods paragraph", footer="methods"),
+        Action("pairs", "P", "The table of pairs, and the codes that get confused", footer="pairs"),
+    ],
+    "reconcile": [
+        *(
+            Action(f"take_{n}", str(n), f"Take coder {n}'s", f"take({n})", "take" * (n == 1))
+            for n in range(1, 6)
+        ),
+        Action("take_both", "b", "Take what any of them marked", footer="both"),
+        Action("take_neither", "n", "Take none of it", footer="neither"),
+        Action("down", "j down", "Next disagreement", "move(1)", "next"),
+        Action("up", "k up", "Previous disagreement", "move(-1)", "back"),
+        Action("settle_earlier", "[", "Edit: start a word earlier", "resize(-1, 0)"),
+        Action("settle_later", "]", "Edit: start a word later", "resize(1, 0)"),
+        Action("settle_shorter", "{", "Edit: end a word earlier", "resize(0, -1)"),
+        Action("settle_longer", "}", "Edit: end a word later", "resize(0, 1)"),
+        Action("other_value", "e", "Edit: give a value that neither chose"),
+        Action("rule", "r", "Turn this into a rule of the code", footer="rule"),
+        Action("example", "X", "Make it an example of the code", footer="example"),
+        Action("definition", "D", "The code's whole definition"),
+        Action("page_down", "pagedown space", "Scroll the text on", "page(1)"),
+        Action("page_up", "pageup", "Scroll the text back", "page(-1)"),
+        Action("back", "escape", "Back"),
+    ],
+    "rounds": [
+        Action("work", "enter", "Code in this round", "choose", "code in it"),
+        Action("new_round", "a", "Start a round", footer="new"),
+        Action("close_round", "x", "Close it, or reopen it", footer="close"),
+        Action("handout", "h", "Write a handout for one coder", footer="handout"),
+        Action("merge_handout", "g", "Merge a handout that has come back", footer="merge"),
+        Action("unblind", "L", "Lift your own blinding, on the record", footer="unblind"),
     ],
     "generate": [
         Action("run", "enter", "Run this design", "choose", "run"),

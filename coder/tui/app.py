@@ -118,7 +118,7 @@ class Workbench(App[None]):
     async def read(self, document_id: int, offset: int = 0) -> None:
         """Open a document on the coding screen."""
         source = self.current_mode
-        self.desk.go(document_id, offset)
+        self.desk.visit(document_id, offset)
         await self.action_show("code")
         self.came_from = source if source != "code" else ""
 

@@ -10,6 +10,7 @@ from coder.study.active_reading import ActiveReading, Tagging
 from coder.study.code_tree import CodeTree
 from coder.study.suggestion import Suggestion
 from coder.text import Span
+from coder.text.masked import Masked
 from coder.text.spans import overlaps
 from coder.tui.cursor import Cursor
 from coder.tui.look import ink, line, tint
@@ -20,8 +21,8 @@ _UNDERLINE, _REVERSE = Style(underline=True), Style(reverse=True)
 
 
 class Sitting:
-    def __init__(self, reading: ActiveReading, tree: CodeTree, offset: int) -> None:
-        self.reading, self.tree = reading, tree
+    def __init__(self, reading: ActiveReading, shown: Masked, tree: CodeTree, offset: int) -> None:
+        self.reading, self.shown, self.tree = reading, shown, tree
         self.document = reading.document
         self.cursor = Cursor(self.document.text, self.document.sentences, offset)
         self.suggestions: Sequence[Suggestion] = ()
@@ -29,7 +30,7 @@ class Sitting:
 
     @property
     def selected(self) -> str:
-        return self.document.text[slice(*self.cursor.span)]
+        return self.shown.text[slice(*self.shown.span(self.cursor.span))]
 
     @property
     def here(self) -> list[Tagging]:

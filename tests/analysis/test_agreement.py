@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from coder.study import Study, revising
+from coder.study import revising
 from coder.study.desk import Desk
 
 STATUS = "document,coder,code,start,end,status"
@@ -171,7 +171,7 @@ def test_ratings_and_tags_without_offsets_count_by_document(stocked):
 def test_a_code_counts_only_in_readings_that_had_it(stocked):
     stocked.add_codings(["mei,ana,mentorship,0,3", "tom,ana,,,"])
     stocked.add_codings(["mei,ben,imported later,0,3", "tom,ben,,,"])
-    with Study.open(stocked.folder, "ben") as study:
+    with stocked.open("ben") as study:
         made = revising.add(study, "made later")
         reading = Desk(study).reading(1)
         reading.toggle(made, (0, 3))

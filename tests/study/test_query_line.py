@@ -23,7 +23,7 @@ def find(stocked, desk):
 
     def names(line):
         ids = desk.find(line)
-        return " ".join(map(desk.study.documents.names(ids).get, ids))
+        return " ".join(map(desk.names(ids).get, ids))
 
     return names
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from coder.errors import CoderError
-from coder.study import Study, revising
+from coder.study import revising
 from coder.study.desk import Desk
 from tests.support import contents
 from tests.support.actions import act_at_random
@@ -33,7 +33,7 @@ def test_any_run_of_actions_undone_gives_back_the_study_and_redone_the_result(st
 
 def test_undo_takes_only_ones_own_actions_and_spares_work_that_depends_on_them(stocked, desk):
     made = revising.add(desk.study, "dragons")
-    with Study.open(stocked.folder, "ben") as study:
+    with stocked.open("ben") as study:
         Desk(study).reading().toggle(made, (0, 3))
         before = contents(study)
         with pytest.raises(CoderError, match="other work depends on the code"):
@@ -47,7 +47,7 @@ def test_undo_takes_only_ones_own_actions_and_spares_work_that_depends_on_them(s
 def test_undo_refuses_when_someone_has_changed_the_row_since(stocked, desk):
     code = desk.study.codebook.tree().named("autonomous")
     revising.revise(desk.study, code, name="alone")
-    with Study.open(stocked.folder, "ben") as study:
+    with stocked.open("ben") as study:
         revising.revise(study, code, name="solo")
     with pytest.raises(CoderError, match="the code has changed since"):
         desk.study.history.undo()

@@ -1,9 +1,8 @@
 """Drives the real app, and reads its screen and its database."""
 
 import asyncio
-import sqlite3
-from contextlib import closing
 
+from sqlalchemy import text
 from textual import events
 
 
@@ -47,8 +46,7 @@ class Driver:
         return " ".join(notice.message for notice in self.app._notifications)
 
     def sql(self, query):
-        with closing(sqlite3.connect(self.app.study.root / "study.db")) as database:
-            return database.execute(query).fetchall()
+        return [tuple(row) for row in self.app.study.db.rows(text(query))]
 
     def codings(self, *columns):
         """Each coding's code, with its quote or its value."""

@@ -22,7 +22,7 @@ def migrate(db: Database) -> None:
     if current == revisions()[-1]:
         return
     if current and current not in revisions():
-        raise CoderError(f"{db.place} was saved by a newer coder. Upgrade coder to open it.")
+        raise CoderError("This study was saved by a newer coder. Upgrade coder to open it.")
 
     from alembic import command
     from alembic.config import Config

@@ -67,7 +67,7 @@ async def ask_recode(page: CodePage) -> None:
 async def ask_subject(page: CodePage) -> None:
     """Offers the subjects used so far, then the words that look like names."""
     sitting = page.sitting
-    marked, text = sitting.need_marked(), sitting.document.text
+    marked, text = sitting.need_marked(), sitting.shown.text
     name = partial(sitting.reading.name_subject, marked)
     words = Counter(re.findall(r"\w{2,}", text))
     names = [w for w, n in words.most_common() if n > 1 and w.istitle() and w.lower() not in words]

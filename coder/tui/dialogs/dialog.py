@@ -14,6 +14,8 @@ from coder.tui.look import line
 
 Outcome = Awaitable[object] | object
 """What a dialog's callback returns: it may be a plain function or a coroutine."""
+Answers = Mapping[str, tuple[str, Callable[[], Outcome]]]
+"""A label and a call for each key."""
 
 
 class Dialog(Keyed, ModalScreen[None]):
@@ -45,9 +47,8 @@ class Ask(Dialog):
         self,
         title: str,
         text: Text,
-        answers: Mapping[str, tuple[str, Callable[[], Outcome]]] | None = None,
+        answers: Answers | None = None,
     ) -> None:
-        """`answers` has a label and a call for each key."""
         super().__init__(title, "esc closes" if answers else "j/k scroll · esc closes")
         self._text, self._answers = text, answers or {}
         self._scroll = VerticalScroll(Static(text), can_focus=False)

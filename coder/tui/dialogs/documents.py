@@ -26,6 +26,7 @@ async def edit_memo(page: Page, subject: Subject) -> None:
 
 
 async def show_about(page: Page, document: Document) -> None:
+    page.study.rounds.refuse_if_blind("A document's condition")
     variables = {"kind": document.kind} | page.study.documents.variables([document.id])[document.id]
     parts = [("Variables", "\n".join(f"{name}: {value}" for name, value in variables.items()))]
     if source := page.study.replies.of(document.id):
@@ -44,6 +45,7 @@ async def show_about(page: Page, document: Document) -> None:
 
 
 async def edit_variables(page: Page, document: Document) -> None:
+    page.study.rounds.refuse_if_blind("A document's condition")
     documents = page.study.documents
     own = documents.variables([document.id])[document.id]
     names = [name for name in documents.variable_names() if name != EXCLUDED]
@@ -60,6 +62,7 @@ async def edit_variables(page: Page, document: Document) -> None:
 
 
 async def toggle_exclusion(page: Page, document: Document) -> None:
+    page.study.rounds.refuse_if_blind("Excluding")
     documents = page.study.documents
     if EXCLUDED in documents.variables([document.id])[document.id]:
         documents.exclude(document, "")
@@ -87,6 +90,8 @@ async def confirm_purge(page: Page, document: Document) -> None:
 
 
 async def _confirm(page: Page, verb: str, said: str, erase: Callable[[], list[str]]) -> None:
+    page.study.rounds.refuse_if_blind("Erasing")
+
     async def go() -> None:
         await page.app.push_screen(Ask(verb, literal("\n".join(erase()))))
 

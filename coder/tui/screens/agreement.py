@@ -1,13 +1,21 @@
 """Agreement for each code."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from rich.text import Text
 
+from coder.analysis.agreement import Agreement, find_overlap, measure
+from coder.analysis.panel import Panel, Rated
 from coder.display import aligned
 from coder.errors import CoderError
+from coder.exchange.files import replacing
+from coder.report import agreement as report
+from coder.report.methods import write_methods
+from coder.study.overlap import Overlap
 from coder.tui.dialogs.dialog import Ask
+from coder.tui.dialogs.picker import Option, Picker
 from coder.tui.look import line, literal
 from coder.tui.screens.listing import Listing
 
@@ -16,13 +24,11 @@ _UNITS = ("sentence", "document", "word", "character")
 
 @dataclass(frozen=True)
 class _Shown:
-    """Everything that the screen needs, made off its thread."""
-
-    heading: str
-    rows: list[list[str]]
-    remarks: list[list[str]]
-    statistics: list[list[list[str]]]
-    notes: list[str]
+    found: Agreement
+    panel: Panel
+    """The pair in view, or all the coders."""
+    overlap: Overlap
+    rows: report.Rows
 
 
 class AgreementPage(Listing[int]):
@@ -32,55 +38,69 @@ class AgreementPage(Listing[int]):
         super().__init__()
         self._unit = self._pair = 0
         self._with_models = False
-        self._shown = _Shown("", [[""]], [], [], [])
+        self._chosen_round: str | None = None
+        self._measured: _Shown | None = None
 
     def load(self) -> None:
         self.when_empty = self.heading = "Measuring…"
+        if self.desk.is_blind:
+            self.items = ()
         self.in_background(self._measure, self._show)
 
     def _measure(self) -> _Shown | str:
-        from coder.analysis.agreement import find_overlap, measure
-        from coder.report import agreement as report
-
         try:
-            overlap = find_overlap(self.study, with_models=self._with_models)
+            overlap = find_overlap(
+                self.study, round=self._chosen_round, with_models=self._with_models
+            )
         except CoderError as error:
             return str(error)
         found = measure(self.study, overlap, _UNITS[self._unit % len(_UNITS)])
         panels = found.panels(self.desk.coder.name)
         panel = panels[self._pair % len(panels)]
-        codes = panel.codes.values()
-        return _Shown(
-            report.heading(found, panel),
-            report.code_rows(panel, plot=self.size.width >= 110),
-            [report.remarks(panel, code) for code in codes],
-            [report.statistic_rows(code) for code in codes],
-            [*report.starred(panel), *found.notes],
-        )
+        overlap = replace(overlap, coders=[c for c in overlap.coders if c.name in panel.coders])
+        own = found if panel is found.panel else measure(self.study, overlap, panel.unit)
+        rows = report.code_rows(panel, plot=self.size.width >= 110)
+        return _Shown(replace(found, notes=own.notes), panel, overlap, rows)
 
     def _show(self, shown: _Shown | str) -> None:
         if isinstance(shown, str):
-            self.items, self.heading, self.when_empty = (), "", shown
+            self._measured, self.items, self.heading, self.when_empty = None, (), "", shown
         else:
-            self._shown, self.heading, self.items = shown, shown.heading, range(len(shown.rows) - 1)
+            self._measured, self.items = shown, range(len(shown.rows) - 1)
+            self.heading = report.heading(shown.found, shown.panel)
+
+    @property
+    def shown(self) -> _Shown:
+        if self._measured is None or not self.items:
+            raise CoderError("There is no agreement to show yet.")
+        return self._measured
+
+    def _code(self, row: int) -> tuple[str, Rated] | None:
+        """None for the pooled row."""
+        return [*self.shown.panel.codes.items(), None][row]
 
     def _lines(self) -> list[str]:
-        return aligned(self._shown.rows, "<>", self.size.width - 2)
+        return aligned(self.shown.rows, "<>", self.size.width - 2)
 
     def columns(self) -> Text:
-        return line(self._lines()[0])
+        return line(self._lines()[0] if self.items else "")
 
     def rows(self, items: Sequence[int], width: int) -> list[Text]:
-        lines = self._lines()[1:]
-        return [line(lines[i], "dim" if self._shown.rows[i + 1][1] == "–" else "") for i in items]
+        lines = self._lines()[1:] if items else []
+        return [line(lines[i], "dim" if self.shown.rows[i + 1][1] == "–" else "") for i in items]
 
     def detail(self, item: int) -> Text:
-        header, row = self._shown.rows[0], self._shown.rows[item + 1]
-        names = {"prev.": "prevalence", "pos.": "positive agreement", "AC1": "Gwet's AC1"}
-        beside = [f"{names[h]} {v}" for h, v in zip(header, row, strict=False) if h in names and v]
-        own = self._shown.remarks[item] if item < len(self._shown.remarks) else []
-        said = "".join(f"{remark}.\n" for remark in filter(None, [", ".join(beside), *own]))
-        return Text.assemble(literal(said), literal(" ".join(self._shown.notes), "dim"))
+        panel, code = self.shown.panel, self._code(item)
+        about = code[0] if code else "every code"
+        said = [f"Press {self.key_of('disagreements')} for the disagreements on {about}"]
+        if code and code[1].figures[report.headline(panel)].value is not None:
+            said += filter(None, [report.beside(code[1]), *report.remarks(panel, code[1])])
+        notes = " ".join([*report.starred(panel), *self.shown.found.notes])
+        return Text.assemble(literal(". ".join(said) + ".\n"), literal(notes, "dim"))
+
+    async def action_choose(self) -> None:
+        name, code = self._code(self.item) or (None, None)
+        await self.bench.visit("reconcile", self.shown.overlap, name, code.unit if code else "")
 
     def action_unit(self) -> None:
         self._unit += 1
@@ -91,12 +111,42 @@ class AgreementPage(Listing[int]):
         self.reload()
 
     def action_models(self) -> None:
-        self._with_models = not self._with_models
+        self._with_models, self._pair = not self._with_models, 0
         self.reload()
 
+    async def action_round(self) -> None:
+        def choose(name: str | None) -> None:
+            self._chosen_round, self._pair = name, 0
+            self.reload()
+
+        options = [
+            Option(each.name, partial(choose, each.name)) for each in self.study.rounds.all()
+        ]
+        latest = Option("(the latest with overlap)", partial(choose, None))
+        await self.app.push_screen(Picker("Round", [*options, latest]))
+
     async def action_coefficients(self) -> None:
-        if self.item < len(self._shown.statistics):
-            table = "\n".join(aligned(self._shown.statistics[self.item], "<><"))
-            await self.app.push_screen(
-                Ask(self._shown.rows[self.item + 1][0].strip(), literal(table))
-            )
+        if code := self._code(self.item):
+            await self._ask(code[0], aligned(report.statistic_rows(code[1]), "<><"))
+
+    async def action_pairs(self) -> None:
+        found = self.shown.found
+        pairs = [*aligned(report.pair_rows(found), "<>"), ""] if found.panel.pairs else []
+        confused = report.confusion_rows(replace(found, panel=self.shown.panel), 30)
+        none = ["No two codes were confused, counting by sentence or document."]
+        await self._ask(
+            "Pairs and confusions", pairs + (aligned(confused, "<<>") if confused else none)
+        )
+
+    async def action_methods(self) -> None:
+        shown = self.shown
+        texts = write_methods(self.study, shown.overlap, replace(shown.found, panel=shown.panel))
+        for name, form in {"methods.md": "markdown", "methods.tex": "latex"}.items():
+            with replacing(self.study.root / "exports" / name) as file:
+                file.write(texts[form] + "\n")
+        await self._ask(
+            "Written to exports/methods.md and methods.tex", texts["markdown"].split("\n")[:1]
+        )
+
+    async def _ask(self, title: str, lines: list[str]) -> None:
+        await self.app.push_screen(Ask(title, literal("\n".join(lines))))

@@ -62,12 +62,8 @@ class CodePage(Page):
         if [code.model_dump() for code in tree] != [code.model_dump() for code in self.tree_]:
             self.tree_ = tree
         self.desk.refresh()
-        old, fresh = self._sitting, self.desk.reading()
-        if (
-            old
-            and fresh
-            and (old.document.id, old.document.text) == (fresh.document.id, fresh.document.text)
-        ):
+        old, fresh = self._sitting, self.desk.document(self.desk.document_id)
+        if old and fresh and self._is_current() and old.document.model_dump() == fresh.model_dump():
             old.reading.reload()
             if old.tree is not self.tree_:
                 old.tree = self.tree_
@@ -76,8 +72,10 @@ class CodePage(Page):
             self._open()
 
     def _open(self) -> None:
-        reading = self.desk.reading()
-        self._sitting = Sitting(reading, self.tree_, self.desk.offset) if reading else None
+        self._sitting = None
+        if reading := self.desk.reading():
+            shown = self.desk.mask(reading.document.text)
+            self._sitting = Sitting(reading, shown, self.tree_, self.desk.offset)
         self.set_timer(1, self._keep_place)
         self._suggest()
 
@@ -103,15 +101,12 @@ class CodePage(Page):
                 sitting.suggestions = found
                 sitting.reading.suggestions_shown |= bool(found)
 
-        if self._suggesting and any(code.cues for code in tree):
+        if self._suggesting and self.desk.allows_suggestions and any(code.cues for code in tree):
             self.call_after_refresh(self.in_background, find, show)
 
     def draw(self) -> None:
         desk, dark, sitting = self.desk, self.bench.dark, self._sitting
-        if sitting and (sitting.document.id, sitting.reading.round.id) != (
-            desk.document_id,
-            desk.round.id,
-        ):
+        if desk.document_id and not self._is_current():
             self._open()
         elif sitting and desk.offset != sitting.cursor.offset:  # Another screen has moved it.
             sitting.cursor.to_sentence(desk.offset)
@@ -129,7 +124,12 @@ class CodePage(Page):
             return
         desk.offset = sitting.cursor.offset
         self._reader.entitle(self._title(sitting))
-        view = View(sitting.document, sitting.cursor.span, partial(sitting.highlights, dark=dark))
+        view = View(
+            sitting.document,
+            sitting.shown,
+            sitting.cursor.span,
+            partial(sitting.highlights, dark=dark),
+        )
         self._reader.show(view, sitting.cursor.offset)
         self._status.show(sitting.codings_line(dark) + "\n" + self._advice(sitting))
         if self._first_run.display:
@@ -151,10 +151,9 @@ class CodePage(Page):
         key = self.key_of
         if pending := sitting.pending(sitting.cursor.span):
             code = self.tree_[pending[0].code_id]
+            reason = "" if self.desk.is_masked else f": {pending[0].reason}"
             more = f" (+{len(pending) - 1})" if len(pending) > 1 else ""
-            said = line(
-                f"? {code.name}: {pending[0].reason}{more}", ink(code.colour, self.bench.dark)
-            )
+            said = line(f"? {code.name}{reason}{more}", ink(code.colour, self.bench.dark))
             return said + line(f"  {key('accept')} accept  {key('dismiss')} dismiss")
         if sitting.cursor.by_word or sitting.here:
             hints = _BY_WORD if sitting.cursor.by_word else _ON_A_CODING
@@ -174,20 +173,22 @@ class CodePage(Page):
 
     def _queue_rows(self, positions: range, _width: int) -> list[Text]:
         ids = self.desk.queue[positions.start : positions.stop]
-        names, states = self.study.documents.names(ids), self.desk.states(ids)
+        names, states = self.desk.names(ids), self.desk.states(ids)
         marks = {True: "✓", False: "…", None: " "}
         rows = [line(f"{marks[states.get(key)]} {names.get(key, '')}") for key in ids]
         return rows + [Text()] * (len(positions) - len(rows))
 
     def after_action(self) -> None:
-        if self.app.screen is self and self._sitting:
-            self.desk.offset = (
-                self._sitting.cursor.offset if self._is_current() else self.desk.offset
-            )
+        if self.app.screen is self and self._is_current():
+            self.desk.offset = self.sitting.cursor.offset
         super().after_action()
 
     def _is_current(self) -> bool:
-        return bool(self._sitting and self._sitting.document.id == self.desk.document_id)
+        desk, sitting = self.desk, self._sitting
+        return bool(
+            sitting
+            and (sitting.document.id, sitting.reading.round.id) == (desk.document_id, desk.round.id)
+        )
 
     def _point(self, start: int, reached: int | None) -> None:
         cursor = self.sitting.cursor
@@ -253,12 +254,17 @@ class CodePage(Page):
             said.append(f"Finished {reading.document.name} without {joined(unrated)}.")
         if not self.desk.advance():
             queue = count(len(self.desk.queue), "document")
-            said.append(
-                f"That was the last of {queue}. {self.key_of('agreement_screen')} shows agreement."
-            )
+            said.append(f"That was the last of {queue}. {self._next_step()}")
         if said:
             self.bench.tell(*said, seconds=3)
         self._drop_hint()
+
+    def _next_step(self) -> str:
+        if self.desk.round.handed_to:
+            return "Quit, and send this folder back."
+        if self.desk.is_blind:
+            return f"{self.key_of('rounds_screen')} shows the others' progress."
+        return f"{self.key_of('agreement_screen')} shows agreement."
 
     def action_step(self, by: int) -> None:
         self.desk.step(by)
@@ -284,6 +290,8 @@ class CodePage(Page):
         self.caught_up()
 
     def action_suggestions(self) -> None:
+        if not self.desk.allows_suggestions:
+            raise CoderError(f"The round {self.desk.round.name} allows no suggestions.")
         self._suggesting = not self._suggesting
         state = "on" if self._suggesting else "off"
         remember(suggestions=state)

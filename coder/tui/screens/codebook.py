@@ -54,7 +54,11 @@ class CodebookPage(Listing[Code]):
             family = [self._tallies.get(each.id, (0, 0)) for each in self._tree.family(code)]
             own, everyone = map(sum, zip(*family, strict=True))
             said = line("retired" if code.retired else code.definition, "dim")
-            rows.append(Text.assemble(name, f"{own:>7,}{everyone:>8,}  ", said))
+            rows.append(
+                Text.assemble(
+                    name, f"{own:>7,}{'–' if self.desk.is_blind else f'{everyone:,}':>8}  ", said
+                )
+            )
         return rows
 
     def detail(self, item: Code) -> Text:
@@ -92,6 +96,7 @@ class CodebookPage(Listing[Code]):
         await codes.pick_tag(self, f"Merge {self.item.name} into", merge)
 
     async def action_split(self) -> None:
+        self.study.rounds.refuse_if_blind("Splitting a code")
         source, made = self.item, []
 
         def split(answers: dict[str, str]) -> None:

@@ -39,7 +39,7 @@ class CorpusPage(Listing[int]):
             self.items, self.when_empty = (), str(error)
         fields = {term.field for term in terms_of(self.search.value)}
         self.heading = count(len(self.items), "document")
-        if "code" in fields and "coder" not in fields:
+        if "code" in fields and "coder" not in fields and not self.desk.is_blind:
             self.heading += " · by anyone's codings, models' too; coder:NAME narrows that"
         if not fields:
             key = self.key_of("generate_screen")
@@ -49,14 +49,19 @@ class CorpusPage(Listing[int]):
     def _measure(self, sample: Sequence[int]) -> None:
         """Choose the columns: first the variables that tell documents apart in a few values."""
         values: dict[str, set[str]] = {}
-        for own in self.study.documents.variables(sample).values():
+        for own in self._variables(sample).values():
             for name, value in own.items():
                 values.setdefault(name, set()).add(value)
         values.pop(EXCLUDED, None)
         names = sorted(values, key=lambda name: (len(values[name]) == 1, len(values[name])))
         self._widths = {n: min(max(map(len, {n, *values[n]})), _WIDEST) + 2 for n in names}
-        longest = max(map(len, self.study.documents.names(sample).values()), default=0)
+        longest = max(map(len, self.desk.names(sample).values()), default=0)
         self._name_width = min(max(longest, 8), 2 * _WIDEST) + 2
+
+    def _variables(self, ids: Sequence[int]) -> dict[int, dict[str, str]]:
+        return (
+            {key: {} for key in ids} if self.desk.is_blind else self.study.documents.variables(ids)
+        )
 
     def completions(self, typed: str) -> list[str]:
         return query_line.completions(typed, self.desk)
@@ -67,8 +72,7 @@ class CorpusPage(Listing[int]):
         return Text.assemble(*cells)
 
     def rows(self, items: Sequence[int], width: int) -> list[Text]:
-        documents = self.study.documents
-        names, variables = documents.names(items), documents.variables(items)
+        names, variables = self.desk.names(items), self._variables(items)
         states, people = self.desk.states(list(items)), self.study.readings.finished_by(items)
         rows = []
         for key in items:
@@ -86,7 +90,7 @@ class CorpusPage(Listing[int]):
 
     @property
     def document(self) -> Document:
-        if document := self.study.documents.get(self.item):
+        if document := self.desk.document(self.item):
             return document
         raise CoderError("That document has been purged.")
 
@@ -96,9 +100,10 @@ class CorpusPage(Listing[int]):
 
     def detail(self, item: int) -> Text:
         document = self.document
-        reason = self.study.documents.variables([item])[item].get(EXCLUDED)
+        reason = self._variables([item])[item].get(EXCLUDED)
         start = max(self._first_hit(document) - 150, 0)
-        text = line("… " * bool(start) + " ".join(document.text[start : start + 1200].split()))
+        shown = self.desk.mask(document.text).text[start : start + 1200]
+        text = line("… " * bool(start) + " ".join(shown.split()))
         words = [term.value for term in terms_of(self.search.value) if not term.field]
         if words:
             text.highlight_words(words, "reverse", case_sensitive=False)
@@ -112,6 +117,8 @@ class CorpusPage(Listing[int]):
         await self.bench.action_show("code")
 
     async def action_sort(self) -> None:
+        self.study.rounds.refuse_if_blind("Sorting")
+
         def sort(name: str) -> None:
             terms = terms_of(self.search.value)
             order = Term("sort", "-" + name if Term("sort", name) in terms else name)

@@ -44,7 +44,9 @@ class GeneratePage(Listing[Path]):
 
     def load(self) -> None:
         self.heading = "Designs: the bundled ones, and those in this study's corpus/ folder"
-        if not self._is_running:
+        if self.desk.is_blind:
+            self.items, self.when_empty = (), "Designs and prompts are hidden during a blind round."
+        elif not self._is_running:
             self._designs = {p: _read(p) for p in named_files("corpus", self.study.root).values()}
             self.items = list(self._designs)
 

@@ -17,7 +17,7 @@ class MemosPage(Listing[FoundMemo]):
     SEARCH = "/ searches the memos"
 
     def load(self) -> None:
-        self.items = self.study.memos.search(self.search.value)
+        self.items = self.desk.memos(self.search.value)
         self.heading = count(len(self.items), "memo")
         self.when_empty = f"No memos. {self.key_of('study_memo')} writes one on the study."
 

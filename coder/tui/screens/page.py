@@ -29,7 +29,7 @@ class Page(Keyed):
 
     def __init__(self) -> None:
         super().__init__()
-        self._version = -1
+        self._version = self._round = -1
         self._tabs = Label(id="tabs")
         self._footer = Label(id="footer")
 
@@ -69,8 +69,10 @@ class Page(Keyed):
     def sync(self) -> None:
         """Catch up with whatever anyone has done to the study."""
         version = self.study.history.version()
-        if version != self._version:
+        if (version, self.desk.round.id) != (self._version, self._round):
             self._version = version
+            self.desk.check_round()
+            self._round = self.desk.round.id
             self.load()
         self._draw_frame()
         self.draw()
@@ -143,8 +145,8 @@ class Page(Keyed):
         self.app.call_later(perform)
 
     def _tab_titles(self) -> Iterator[tuple[str, str]]:
-        gap = " " * (self.size.width >= 100)
-        yield "", f" coder · {self.study.name[:20]}  " if gap else ""
+        gap = " " * (self.size.width >= 116)
+        yield "", f" coder · {self.study.name[:16]}  " if gap else ""
         for tab in TABS:
             yield tab, f" {gap}{tab.title()}{gap} "
 
@@ -152,7 +154,9 @@ class Page(Keyed):
         tabs = Text()
         for tab, title in self._tab_titles():
             tabs.append(line(title, "bold reverse" if tab == self.app.current_mode else ""))
-        who = line(f"{self.desk.coder.name} · {self.desk.round.name} ")
+        round = self.desk.round
+        state = "closed" if round.closed else "blind" if self.desk.is_blind else ""
+        who = line(" · ".join(filter(None, [self.desk.coder.name, round.name, state])) + " ")
         tabs.append(" " * max(self.size.width - tabs.cell_len - who.cell_len, 1)).append(who)
         self._tabs.show(tabs)
 

@@ -10,6 +10,7 @@ from coder.display import count
 from coder.errors import CoderError
 from coder.study import revising
 from coder.study.code_tree import CodeTree
+from coder.study.coders import CONSENSUS
 from coder.study.quotes import Quote, find_quotes, load_quotes
 from coder.study.tables import Code
 from coder.tui.dialogs import codes
@@ -37,6 +38,8 @@ class QuotesPage(Listing[Found]):
 
     def load(self) -> None:
         self.tree_ = self.study.codebook.tree()
+        if self.desk.is_blind:
+            self.own, self._by = True, ""
         find = partial(find_quotes, self.desk, self.codes(), self._by)
         self.items = find(own=self.own is not False)
         if self.own is None:  # Her own if she has any, and otherwise everyone's.
@@ -58,7 +61,7 @@ class QuotesPage(Listing[Found]):
         quotes = load_quotes(self.desk, [key for key, _ in items])
         coders = {coder.id: coder.label for coder in self.study.coders.all()}
         return [
-            self._row(quote, group, coders[quote.coder_id], width)
+            self._row(quote, group, coders.get(quote.coder_id, CONSENSUS), width)
             if (quote := quotes.get(key))
             else Text()
             for key, group in items
@@ -92,6 +95,8 @@ class QuotesPage(Listing[Found]):
         await self.bench.read(self.quote.document_id, self.quote.start)
 
     async def action_group(self) -> None:
+        self.study.rounds.refuse_if_blind("Grouping")
+
         def group(name: str) -> None:
             self._by = name
             self.reload()
@@ -101,6 +106,7 @@ class QuotesPage(Listing[Found]):
         await self.app.push_screen(Picker("Group by", options))
 
     def action_whose(self) -> None:
+        self.study.rounds.refuse_if_blind("Other coders' work")
         self.own = not self.own
         self.reload()
 

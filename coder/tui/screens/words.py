@@ -27,7 +27,9 @@ class WordsPage(Listing[Word]):
 
     def load(self) -> None:
         self._tree = self.study.codebook.tree()
-        if self._words is None:
+        if self.desk.is_masked:
+            self.items, self.when_empty = (), "This list would show the words that the round masks."
+        elif self._words is None:
             self.when_empty = "Reading the word lists…"
             self.in_background(partial(vocabulary, self.desk), self._show)
         else:

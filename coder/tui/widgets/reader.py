@@ -14,6 +14,7 @@ from textual.strip import Strip
 
 from coder.study.tables import Document
 from coder.text import Span
+from coder.text.masked import Masked
 from coder.text.spans import contains, overlaps
 from coder.tui.layout import Layout
 from coder.tui.widgets.label import Titled
@@ -36,6 +37,7 @@ class Highlight(NamedTuple):
 @dataclass(frozen=True)
 class View:
     document: Document
+    shown: Masked
     selection: Span
     highlights: Callable[[Span], Sequence[Highlight]]
     """Those that overlap a stretch of the text, lowest first."""
@@ -71,13 +73,22 @@ class Reader(ScrollView, Titled, can_focus=False):
         self._lay_out()
         self._reveal()
 
+    @property
+    def _shown(self) -> Masked:
+        """The layout's offsets are into this; those that come and go are the stored text's."""
+        return self._view.shown if self._view else Masked("")
+
     def _lay_out(self) -> None:
-        width = min(self.size.width - _MARGIN - 2, _COMFORTABLE)
-        if self._view and width > 0 and self._layout_of != (self._view.document.text, width):
-            document = self._view.document
-            self._layout_of = document.text, width
-            self._text = Layout(document.text, document.sentences, width)
+        width, shown = min(self.size.width - _MARGIN - 2, _COMFORTABLE), self._shown
+        if self._view and width > 0 and self._layout_of != (shown.text, width):
+            self._layout_of = shown.text, width
+            self._text = Layout(
+                shown.text, list(map(shown.span, self._view.document.sentences)), width
+            )
             self.virtual_size = Size(0, len(self._text.rows))
+
+    def _row_at(self, offset: int) -> int:
+        return self._text.row_at(self._shown.span((offset, offset))[0])
 
     def _reveal(self) -> None:
         if not self._followed or self._drag_from is not None:
@@ -86,20 +97,21 @@ class Reader(ScrollView, Titled, can_focus=False):
         top, height = self.scroll_offset.y, self.size.height
         ahead = min(_LOOK_AHEAD, height // 4)
         for offset in (end - 1, start, follow):
-            row = self._text.row_at(offset)
+            row = self._row_at(offset)
             top = min(max(top, row + ahead + 1 - height), row - ahead)
         self.set_scroll(None, max(min(top, len(self._text.rows) - height), 0))
         self.scroll_target_y = self.vertical_scrollbar.position = self.scroll_y
 
     def a_page_from(self, offset: int, pages: int) -> int:
-        row = self._text.row_at(offset) + pages * max(self.size.height - _LOOK_AHEAD, 1)
-        return self._text.offset_at(row, 0)
+        row = self._row_at(offset) + pages * max(self.size.height - _LOOK_AHEAD, 1)
+        return self._shown.source(self._text.offset_at(row, 0))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         rows = self._text.rows[self.scroll_offset.y :][: self.size.height]
-        self._in_view = (
-            self._view.highlights((rows[0][0], rows[-1][1])) if self._view and rows else ()
-        )
+        if self._view and rows:
+            shown = self._shown
+            found = self._view.highlights((shown.source(rows[0][0]), shown.source(rows[-1][1]) + 1))
+            self._in_view = [each._replace(span=shown.span(each.span)) for each in found]
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
@@ -111,7 +123,9 @@ class Reader(ScrollView, Titled, can_focus=False):
         marks = list({(each.mark, each.ink): None for each in here if each.mark})
         if len(marks) > _MARKS:
             marks[_MARKS - 1 :] = [("+", Style.null())]
-        segments = [Segment("▌" if overlaps(self._view.selection, row) else " ", base)]
+        segments = [
+            Segment("▌" if overlaps(self._shown.span(self._view.selection), row) else " ", base)
+        ]
         segments += [Segment(mark, base + ink) for mark, ink in marks]
         segments.append(Segment(" " * (_MARKS + 1 - len(marks)), base))
         edges = {start, end, *(e for each in here for e in each.span if start < e < end)}
@@ -122,7 +136,7 @@ class Reader(ScrollView, Titled, can_focus=False):
 
     def _offset_under(self, event: events.MouseEvent) -> int:
         x, y = event.screen_offset - self.content_region.offset
-        return self._text.offset_at(y + self.scroll_offset.y, x - _MARGIN)
+        return self._shown.source(self._text.offset_at(y + self.scroll_offset.y, x - _MARGIN))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if self._pointed and event.button == 1:

@@ -44,6 +44,7 @@ def upgrade() -> None:
         sa.Column("cues", sa.JSON(), nullable=False),
         sa.Column("retired", sa.Boolean(), nullable=False),
         sa.Column("stamps", sa.String(), nullable=False),
+        sa.Column("absorbed", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["parent_id"], ["code.id"], name="fk_code_parent_id"),
         sa.PrimaryKeyConstraint("id", name="pk_code"),
         sa.UniqueConstraint("name", name="uq_code_name"),
@@ -78,9 +79,27 @@ def upgrade() -> None:
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("pilot", sa.Boolean(), nullable=False),
         sa.Column("closed", sa.Boolean(), nullable=False),
+        sa.Column("blind", sa.Boolean(), nullable=False),
+        sa.Column("suggestions", sa.Boolean(), nullable=False),
+        sa.Column("mask", sa.JSON(), nullable=True),
+        sa.Column("sample", sa.JSON(), nullable=False),
+        sa.Column("codebook", sa.JSON(), nullable=False),
+        sa.Column("codebook_at_close", sa.String(), nullable=False),
+        sa.Column("handed_to", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_round"),
         sa.UniqueConstraint("name", name="uq_round_name"),
         sa.UniqueConstraint("uuid", name="uq_round_uuid"),
+    )
+    op.create_table(
+        "assignment",
+        sa.Column("round_id", sa.Integer(), nullable=False),
+        sa.Column("coder_id", sa.Integer(), nullable=False),
+        sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["coder_id"], ["coder.id"], name="fk_assignment_coder_id"),
+        sa.ForeignKeyConstraint(["document_id"], ["document.id"], name="fk_assignment_document_id"),
+        sa.ForeignKeyConstraint(["round_id"], ["round.id"], name="fk_assignment_round_id"),
+        sa.PrimaryKeyConstraint("round_id", "coder_id", "document_id", name="pk_assignment"),
     )
     op.create_table(
         "memo",
@@ -130,6 +149,7 @@ def upgrade() -> None:
         sa.Column("document_id", sa.Integer(), nullable=False),
         sa.Column("finished", sa.Boolean(), nullable=False),
         sa.Column("suggestions_shown", sa.Boolean(), nullable=False),
+        sa.Column("imported", sa.Boolean(), nullable=False),
         sa.Column("covers", sa.String(), nullable=False),
         sa.ForeignKeyConstraint(["coder_id"], ["coder.id"], name="fk_reading_coder_id"),
         sa.ForeignKeyConstraint(["document_id"], ["document.id"], name="fk_reading_document_id"),
@@ -140,6 +160,16 @@ def upgrade() -> None:
     )
     op.create_index("ix_reading_document_id", "reading", ["document_id"], unique=False)
     op.create_table(
+        "seat",
+        sa.Column("round_id", sa.Integer(), nullable=False),
+        sa.Column("coder_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("unblinded", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["coder_id"], ["coder.id"], name="fk_seat_coder_id"),
+        sa.ForeignKeyConstraint(["round_id"], ["round.id"], name="fk_seat_round_id"),
+        sa.PrimaryKeyConstraint("round_id", "coder_id", name="pk_seat"),
+    )
+    op.create_table(
         "variable",
         sa.Column("document_id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
@@ -147,7 +177,6 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["document_id"], ["document.id"], name="fk_variable_document_id"),
         sa.PrimaryKeyConstraint("document_id", "name", name="pk_variable"),
     )
-    op.create_index("ix_variable_value", "variable", ["name", "value", "document_id"], unique=False)
     op.create_table(
         "coding",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -179,10 +208,26 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["reading_id"], ["reading.id"], name="fk_dismissal_reading_id"),
         sa.PrimaryKeyConstraint("reading_id", "code_id", "start", "end", name="pk_dismissal"),
     )
-    _index_texts()
+    op.create_table(
+        "ruling",
+        sa.Column("reading_id", sa.Integer(), nullable=False),
+        sa.Column("code_id", sa.Integer(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("who", sa.String(), nullable=False),
+        sa.Column("marks", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["code_id"], ["code.id"], name="fk_ruling_code_id"),
+        sa.ForeignKeyConstraint(["reading_id"], ["reading.id"], name="fk_ruling_reading_id"),
+        sa.PrimaryKeyConstraint("reading_id", "code_id", "start", "end", name="pk_ruling"),
+    )
+    if op.get_bind().dialect.name == "sqlite":
+        _for_sqlite()
+    else:
+        _for_postgres()
 
 
-def _index_texts() -> None:
+def _for_sqlite() -> None:
+    op.create_index("ix_variable_value", "variable", ["name", "value", "document_id"])
     op.execute(
         "CREATE VIRTUAL TABLE search USING fts5"
         "(text, content=document, content_rowid=id, tokenize='unicode61 remove_diacritics 0')"
@@ -193,3 +238,13 @@ def _index_texts() -> None:
         op.execute(
             f"CREATE TRIGGER search_{event.lower()} AFTER {event} ON document BEGIN {body} END"
         )
+
+
+def _for_postgres() -> None:
+    # Its indexes can't hold a long value, such as a prompt.
+    op.create_index("ix_variable_value", "variable", ["name", "document_id"])
+    op.execute(
+        "CREATE FUNCTION words_of(text) RETURNS tsvector IMMUTABLE LANGUAGE sql AS $$ SELECT "
+        r"strip(to_tsvector('simple', regexp_replace($1, '[\W_]+', ' ', 'g'))) $$"
+    )
+    op.execute("CREATE INDEX search ON document USING gin (words_of(text))")

@@ -1,0 +1,18 @@
+from typing import Annotated
+
+import typer
+
+from coder.cli.common import open_study, say
+
+
+def copy(
+    context: typer.Context,
+    target: Annotated[
+        str, typer.Argument(help="A new folder, or an empty PostgreSQL database's URL.")
+    ],
+) -> None:
+    """Copy the whole study, between SQLite and PostgreSQL or as a backup."""
+    from coder.study.copying import copy_study
+
+    with open_study(context) as study:
+        say(f"Copied the study to {copy_study(study, target)}")

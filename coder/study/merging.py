@@ -1,0 +1,214 @@
+"""Bringing back the work done in a handout, or in any other copy of the study."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import sqlalchemy as sa
+
+from coder.errors import CoderError, at
+from coder.study import Study
+from coder.study import tables as t
+from coder.study.changes import Change, Conflict, Edit, Values, holds
+from coder.study.code_tree import fold
+from coder.study.study import DATABASE
+from coder.study.tables import Action
+from coder.study.unseen import bulk_rows, net_changes, unseen_actions
+
+_COSMETIC = ("key", "position")
+_FROZEN = ("reading", "coding", "dismissal")
+
+
+@dataclass
+class Outcome:
+    actions: Counter[str] = field(default_factory=Counter)
+    """How many unseen actions each coder made."""
+    counts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """For each coder, her readings finished and her codings added, changed and removed."""
+    conflicts: list[str] = field(default_factory=list)
+    settled: list[str] = field(default_factory=list)
+
+
+class _Undone(Exception):
+    """Rolls the transaction back."""
+
+
+def merge(study: Study, path: Path, *, keep: str = "", preview: bool = False) -> Outcome:
+    """Merge in one transaction, or not at all if conflicts remain or this is only a preview.
+
+    `keep` settles a conflict for `ours` or `theirs`, where that loses nothing else.
+    """
+    study.rounds.refuse_in_handout("Merging")
+    outcome = Outcome()
+    with _snapshot(path) as other:
+        if other.rounds.main().uuid != study.rounds.main().uuid:
+            raise CoderError(f"{path} is another study, not a handout or a copy of this one.")
+        try:
+            with study.db.transaction(write=True) as connection:
+                if actions := unseen_actions(study, other):
+                    _Merge(study, connection, outcome, keep).take(other, actions)
+                    study.history.summarise(f"merge {path.name}" + f", keeping {keep}" * bool(keep))
+                if preview or outcome.conflicts:
+                    raise _Undone
+        except _Undone:
+            pass
+    return outcome
+
+
+@contextmanager
+def _snapshot(path: Path) -> Iterator[Study]:
+    """The other study, opened as a copy so that a migration can't touch the sender's file."""
+    file = path / DATABASE if path.is_dir() else path
+    file.stat()
+    with TemporaryDirectory() as folder:
+        try:
+            with (
+                closing(sqlite3.connect(file)) as original,
+                closing(sqlite3.connect(Path(folder, DATABASE))) as copy,
+            ):
+                original.execute("SELECT 1 FROM alembic_version, reading, coding LIMIT 0")
+                original.backup(copy)
+        except sqlite3.DatabaseError as error:
+            raise CoderError(
+                f"{path} is not a study. Give a handout's folder or its {DATABASE}."
+            ) from error
+        with at(path):
+            other = Study(Path(folder))
+        with other:
+            yield other
+
+
+class _Merge:
+    def __init__(
+        self, study: Study, connection: sa.Connection, outcome: Outcome, keep: str
+    ) -> None:
+        self._study, self._connection, self._outcome, self._keep = study, connection, outcome, keep
+        self._edit = Edit(connection)
+
+    def take(self, other: Study, actions: list[Action]) -> None:
+        study, outcome = self._study, self._outcome
+        outcome.actions.update(action.who for action in actions)
+        for coder in other.db.load(t.Coder):
+            study.coders.ensure(coder.name, coder.kind)
+        closed = {round.uuid: round.name for round in study.rounds.all() if round.closed}
+        for name in {closed[a.round] for a in actions if a.round in closed}:
+            outcome.conflicts.append(f"The round {name} is closed. Reopen it to take this work.")
+        logged = net_changes(actions)
+        pending = list(self._following_merges([*bulk_rows(study, other, actions, logged), *logged]))
+        # A change may need a later one first, such as a name that another code gives up.
+        while len(failed := [(c, why) for c in pending if (why := self._try(c))]) < len(pending):
+            pending = [change for change, _ in failed]
+        self._report(failed)
+        study.db.insert_many(t.actions, (action.model_dump(exclude={"id"}) for action in actions))
+        self._check_whole()
+
+    def _following_merges(self, changes: Iterable[Change]) -> Iterator[Change]:
+        """Codings of a code that has since been merged here go to the code that absorbed it."""
+        tree = self._study.codebook.tree()
+        heirs = {uuid: code.uuid for code in tree for uuid in code.absorbed}
+
+        def moved(values: Values | None) -> Values | None:
+            if values and values.get("code_id") in heirs:
+                return values | {"code_id": heirs[values["code_id"]]}
+            return values
+
+        for c in changes:
+            yield Change(c.table, moved(c.key) or {}, moved(c.before), moved(c.after))
+
+    def _try(self, change: Change) -> str:
+        """Make a change, or say why not."""
+        try:
+            with self._connection.begin_nested():
+                now = self._edit.current(change)
+                if holds(now, change.after):
+                    return ""
+                if now and change.before and change.after:
+                    # A column that already has her value, or is only cosmetic, is no conflict.
+                    agreed = (
+                        n
+                        for n, v in change.after.items()
+                        if v == now[n] or (change.table == "code" and n in _COSMETIC)
+                    )
+                    change = replace(change, before=change.before | {n: now[n] for n in agreed})
+                if not holds(now, change.before):
+                    difference = _difference(change, now)
+                    if self._keep != "theirs" or not (now or change.before is None):
+                        return difference
+                    self._outcome.settled.append(f"{self._name(change)}: {difference}")
+                self._count(change if change.after is None else None, now)
+                self._edit.apply(replace(change, before=now))
+                self._count(change if change.after is not None else None, now)
+        except Conflict as conflict:
+            return str(conflict)
+        return ""
+
+    def _count(self, change: Change | None, before: Values | None) -> None:
+        if change is None or change.table not in _FROZEN[:2]:
+            return
+        reading = change.key["uuid"] if change.table == "reading" else None
+        reading = reading or (before or change.after or {})["reading_id"]
+        whose = sa.select(t.coders.c.name).join(t.readings).where(t.readings.c.uuid == reading)
+        counts = self._outcome.counts[self._study.db.value(whose)]
+        if change.table == "coding":
+            counts["removed" if change.after is None else "changed" if before else "added"] += 1
+        elif change.after and change.after.get("finished"):
+            counts["finished"] += 1
+
+    def _name(self, change: Change) -> str:
+        try:
+            row = (change.before or {}) | (change.after or {}) | (self._edit.current(change) or {})
+        except Conflict:
+            row = {}
+        if "name" in row:
+            return f"The {change.table} {row['name']}"
+        reading = row.get("reading_id", change.key.get("uuid"))
+        whose = sa.select(t.coders.c.name).join(t.readings).where(t.readings.c.uuid == reading)
+        coder = self._study.db.value(whose)
+        return f"A {change.table}" + (f" of {coder}'s" if coder else "")
+
+    def _report(self, failed: list[tuple[Change, str]]) -> None:
+        """Keeping ours may not drop a new code, since her codings of it would go too."""
+        said = Counter(f"{self._name(change)}: {why}" for change, why in failed)
+        lines = [line + (f" ({n} times)" if n > 1 else "") for line, n in said.items()]
+        drops_code = any(c.table == "code" and c.before is None for c, _ in failed)
+        settles = self._keep == "ours" and not drops_code
+        (self._outcome.settled if settles else self._outcome.conflicts).extend(lines)
+
+    def _check_whole(self) -> None:
+        """What no single row shows: two people may each have done something that was fine alone."""
+        db, c = self._study.db, t.codings.c
+        tree, conflicts = self._study.codebook.tree(), self._outcome.conflicts
+        if len(tree) < db.count(t.codes):
+            conflicts.append("Two codes would each be under the other. Move one back here.")
+        names = Counter(fold(code.name) for code in tree)
+        conflicts += [
+            f"Two codes would be named {n}. Rename the one here." for n in names if names[n] > 1
+        ]
+        for code in tree:
+            values = db.column(sa.select(c.value).where(c.code_id == code.id).distinct())
+            twice = sa.select(c.reading_id).where(c.code_id == code.id).group_by(c.reading_id)
+            if set(values) - set(code.levels or [""]):
+                conflicts.append(f"{code.name} would have codings that its values don't allow.")
+            elif not code.is_tag and db.rows(twice.having(sa.func.count() > 1)):
+                conflicts.append(f"One reading would rate {code.name} twice. Clear the value here.")
+        keys = set()
+        for code in sorted(tree, key=lambda code: code.uuid):  # The same whichever came first.
+            if code.key and code.key in keys:
+                self._edit.update(t.codes, t.codes.c.id == code.id, key="")
+            keys.add(code.key)
+
+
+def _difference(change: Change, now: Values | None) -> str:
+    if now is None:
+        return "it is removed here, and changed there"
+    if change.after is None:
+        return "it is changed here, and removed there"
+    if change.table in _FROZEN:  # The values could tell a blind coder what another has coded.
+        return "it is changed both here and there"
+    before = change.before or {}
+    differing = (n for n, value in change.after.items() if now[n] not in (value, before.get(n)))
+    return "; ".join(f"{n} is “{now[n]}” here and “{change.after[n]}” there" for n in differing)
