@@ -82,6 +82,7 @@ class _Sheet:
         round = self._round(MAIN if coder.is_model else row.get("round") or MAIN)
         key = (document.id, coder.id, round.id)
         if key not in self.readings:
+            self._study.rounds.check_assigned(round, coder, document)
             self.readings[key] = WholeReading(document, coder, round, covers=self._covers(row))
         reading = self.readings[key]
         reading.finished &= _one_of(row, "status", "finished", "open") != "open"

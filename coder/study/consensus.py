@@ -69,7 +69,9 @@ class Reconciliation:
         self.tree = study.codebook.tree()
         self._readings: dict[int, list[WholeReading]] = defaultdict(list)
         documents = study.documents.each(row.id for row in overlap.documents())
-        for reading in study.readings.of(documents, overlap.compared()):
+        order = {coder.id: place for place, coder in enumerate(overlap.coders)}
+        readings = study.readings.of(documents, overlap.compared())
+        for reading in sorted(readings, key=lambda r: (r.document.name, order[r.coder.id])):
             self._readings[reading.document.id].append(reading)
         self._points = {key: list(self._points_in(each)) for key, each in self._readings.items()}
         self._is_stored = False

@@ -13,7 +13,7 @@ from coder.study.code_tree import fold
 from coder.study.database import Database
 from coder.study.history import History, now
 from coder.study.query import Query
-from coder.study.tables import Coder, Round
+from coder.study.tables import Coder, Document, Round
 
 MAIN = "main"
 _MEANING = ("uuid", "name", "parent_id", "levels", "definition", "include", "exclude", "retired")
@@ -78,6 +78,14 @@ class Rounds:
         position = sa.select(a.position).where(*own, a.document_id == t.documents.c.id)
         among = t.documents.c.id.in_(sa.select(a.document_id).where(*own))
         return Query((among,), (position.scalar_subquery(),))
+
+    def check_assigned(self, round: Round, coder: Coder, document: Document) -> None:
+        """A reading from outside the sample would make the sample something other than random."""
+        own = (*self.assigned(round, coder).conditions, t.documents.c.id == document.id)
+        if round.sample and coder.kind == "person" and not self._db.count(t.documents, *own):
+            raise CoderError(
+                f"the round {round.name} does not give {document.name} to {coder.name}."
+            )
 
     def parts(self, round: Round) -> list[Part]:
         """In the round's order of coders. Excluded documents are nobody's to finish."""

@@ -108,7 +108,7 @@ def test_listed_codes_are_compared_and_near_twins_pointed_out(coder):
     Path("b.csv").write_text("id;Code 1;Code 2\n1;too hard;cost \n2;time;\n3;time;\n4;;")
     found = coder.json("agreement", "a.csv", "b.csv")
     assert found["codes"]["Cost"]["counts"] == {"both": 1, "first": 1, "second": 0, "neither": 1}
-    assert "Nearly the same label, counted apart: “too_hard” and “too hard”." in found["notes"]
+    assert "Nearly the same label, counted apart: “too hard” and “too_hard”." in found["notes"]
     Path("b.csv").write_text("id,Code 1\n7,cost")
     assert "No row is coded in two" in coder.refuses("agreement", "a.csv", "b.csv")
 

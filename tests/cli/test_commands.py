@@ -93,8 +93,7 @@ def test_the_sample_is_what_its_designs_and_model_made(sample):
         for s in sample.exported("provenance")
     }
     assert replies == {name: text["text"] for name, text in texts.items()}
-    for design in ("stories", "words"):
-        repeats = max(int(text["repeat"]) for text in whole if text["design"] == design)
+    for design, repeats in (("stories", 6), ("words", 1)):
         options = ("--model", whole[0]["model"], "--repeats", repeats, "--dry-run")
         assert "\n0 calls to make" in sample("generate", design, *options)
     read = {row["document"] for row in sample.exported("codings") if row["coder"] == "model-reader"}

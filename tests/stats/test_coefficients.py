@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats import inter_rater
 
+from benchmarks.intervals import coverage
 from coder.stats import coefficients
 from coder.stats.agreement import Scale, figures
 from coder.stats.resampling import Ratings
@@ -143,3 +144,10 @@ def test_a_long_table_gives_each_pair_of_three_coders(coder):
 def test_a_table_that_is_unclear_is_refused_with_the_cause(coder, content, options, said):
     Path("ratings.csv").write_text(content)
     assert said in coder.refuses("agreement", "ratings.csv", *options)
+
+
+@pytest.mark.parametrize("documents", [20, 50, 200])
+def test_printed_intervals_hold_the_true_kappa_nine_times_in_ten(documents):
+    covered, printed = coverage(documents, 2, "sentence", prevalence=0.2, error=0.15, runs=100)
+    assert covered >= 0.9
+    assert printed >= 0.8

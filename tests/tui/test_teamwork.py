@@ -72,7 +72,7 @@ async def test_from_handouts_through_merge_and_reconciliation_to_the_paragraph(s
 
 
 def test_the_paragraph_claims_nothing_that_is_not_on_record(stocked):
-    stocked("round", "new", "r_1", "--coders", "ana,b&b", "--size", 2)
+    stocked("round", "new", "r_1", "--coders", "ana,b&b")
     stocked.add_codings(
         [f"mei,{who},50%_{{x}},r_1" for who in ("ana", "b&b")], "document,coder,code,round"
     )
@@ -126,7 +126,7 @@ async def test_no_screen_shows_a_blind_coder_what_the_round_hides(stocked, app, 
 
 async def test_an_open_app_follows_what_others_do(stocked, app):
     async with app(stocked) as ana:
-        stocked("round", "new", "one", "--coders", "ana,ben", "--size", 2)
+        stocked("round", "new", "one", "--coders", "ana,ben")
         await ana.press(f"f{TABS.index('rounds') + 1}")
         assert "ana · one · blind" in ana.screen
         stocked.add_codings(
@@ -135,7 +135,7 @@ async def test_an_open_app_follows_what_others_do(stocked, app):
         )
         ana.app.screen._poll()
         await ana.settle()
-        assert "ben: 2 of 2 finished" in ana.screen
+        assert "ben: 4 of 4 finished" in ana.screen
 
 
 async def test_disagreements_with_a_model_can_be_read_but_not_settled(stocked, app):

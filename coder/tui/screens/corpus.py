@@ -33,6 +33,7 @@ class CorpusPage(Listing[int]):
         self.when_empty = (
             "No document matches. Press / to change the filter, or escape to clear it."
         )
+        self.search.placeholder = "/ filters: status:unread" if self.desk.is_blind else self.SEARCH
         try:
             self.items = self.desk.find(self.search.value)
         except CoderError as error:

@@ -1,0 +1,48 @@
+"""`coder agreement` on 10,000 documents, 20 codes and 3 coders, beside a scikit-learn loop."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from itertools import combinations
+
+import numpy as np
+from sklearn.metrics import cohen_kappa_score
+
+from benchmarks.studies import SENTENCES, build
+
+DOCUMENTS, CODES, CODERS, RESAMPLES, TIMED = 10_000, 20, 3, 1000, 20
+
+
+def run(folder):
+    random = np.random.default_rng(1)
+    truth = random.random((DOCUMENTS, 1, CODES, SENTENCES)) < 0.05
+    ratings = truth ^ (random.random((DOCUMENTS, CODERS, CODES, SENTENCES)) < 0.01)
+    documents = iter(ratings)
+
+    def marks(tags):
+        return [
+            [(tags[code], n) for code, n in np.argwhere(own).tolist()] for own in next(documents)
+        ]
+
+    root = build(folder / "agreement", DOCUMENTS, ["a", "b", "c"], marks, "none")
+    began = time.perf_counter()
+    command = [sys.executable, "-m", "coder", "-C", root, "agreement", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        found = json.load(process.stdout)
+        peak = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+    ours = time.perf_counter() - began
+    kappa = found["pairs"][0]["codes"]["code 0"]["cohen_kappa"]["value"]
+    assert np.isclose(kappa, cohen_kappa_score(ratings[:, 0, 0].ravel(), ratings[:, 1, 0].ravel()))
+
+    began = time.perf_counter()
+    for _ in range(TIMED):
+        drawn = ratings[random.integers(DOCUMENTS, size=DOCUMENTS)]
+        for first, second in combinations(range(CODERS), 2):
+            for code in range(CODES):
+                cohen_kappa_score(drawn[:, first, code].ravel(), drawn[:, second, code].ravel())
+    loop = (time.perf_counter() - began) * RESAMPLES / TIMED
+    print(f"{ratings.sum():,} codings: {ours:.1f} s and {peak:.0f} MB (target 1,000)")
+    print(f"scikit-learn, {TIMED} resamples timed and scaled to {RESAMPLES:,}: {loop:.0f} s")
+    print(f"{loop / ours:.0f} × faster (target 200)")

@@ -1,0 +1,1 @@
+"""Scripts that remake the files which the repository shows."""

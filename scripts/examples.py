@@ -1,0 +1,26 @@
+"""Remake `exports/` from the sample."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from coder.exchange.exports import EXPORTS, export
+from coder.starting import make_sample
+from coder.study import Study
+
+
+def write_examples(study, folder):
+    """Each export of the sample's first story and first word list."""
+    firsts = (
+        next(study.documents.texts(study.documents.where([f"kind={kind}"])))
+        for kind in ("story", "words")
+    )
+    query = study.documents.where([f"id={text.name}" for text in firsts])
+    for what, kind in EXPORTS.items():
+        export(study, what, folder / f"{what}{kind.suffixes[0]}", query)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        make_sample(root := Path(scratch, "sample"), "example")
+        with Study(root) as study:
+            write_examples(study, Path(__file__).parents[1] / "exports")
