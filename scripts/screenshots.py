@@ -12,7 +12,7 @@ from coder.study import Study
 from coder.tui.app import Workbench
 from tests.support.driver import Driver
 
-SHOTS = {"coding": "> > > j 0 j j n a n", "agreement": "f4", "reconcile": "enter"}
+SHOTS = {"coding": "> > > j 8 j t j 3 j j 6 p 8 n n", "agreement": "f4", "reconcile": "enter"}
 
 
 async def shoot(study):

@@ -44,6 +44,8 @@ def measure_table(
     spelling = {}
     if not categories and seen <= YES_OR_NO.keys() and not seen <= {"0", "1"}:
         categories, spelling = ["no", "yes"], YES_OR_NO
+    if not categories and _are_numbers_with_slips(table):
+        seen = {each for each in seen if number(each) is not None}
     categories = categories or sorted(seen, key=lambda each: (number(each) or 0, each))
     if not seen:
         raise CoderError(f"The columns {listed(table.coders)} hold no ratings.")
@@ -58,7 +60,7 @@ def measure_table(
             if given not in position:
                 raise CoderError(
                     f"{item.place}: {coder} gives {given}, which is not among {listed(categories)}."
-                    " Correct it, or add it to --categories."
+                    " Correct it, or list every category as --categories."
                 )
             values[row, column] = position[given]
 
@@ -69,6 +71,13 @@ def measure_table(
     seats = np.where(values == MISSING, MISSING, everyone(*values.shape))
     panel = Panel(table.coders, seats, np.ones(len(values), np.int64), "item", {RATING: rated})
     return TableAgreement(panel, categories, table.ignored)
+
+
+def _are_numbers_with_slips(table: RatingsTable) -> bool:
+    """A stray `#DIV/0!` among numbers is a mistake to point out, not a category."""
+    given = [item.get(coder) for item in table.items for coder in table.coders if item.get(coder)]
+    words = [each for each in given if number(each) is None]
+    return len(words) == len(set(words)) <= len(given) / 5
 
 
 def scale_of(categories: list[str], level: str, is_declared: bool = False) -> Scale:

@@ -96,7 +96,9 @@ class Grid:
         return np.column_stack([first, np.searchsorted(starts, self._joined[:, 1])])
 
     def _tag(self, code: Code) -> Rated:
-        own = np.flatnonzero(np.isin(self._code, [each.id for each in self._tree.family(code)]))
+        own = np.flatnonzero(
+            np.isin(self._code, [each.id for each in self._tree.family(code) if not each.retired])
+        )
         document, seat = self._document[self._reading[own]], self._seat[self._reading[own]]
         # A tag without offsets says whether, not where, so it can't be spread over sentences.
         unit = "document" if (self._spans[own] < 0).any() else self._unit

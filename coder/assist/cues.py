@@ -34,6 +34,7 @@ def autocode(
     study: Study, name: str, query: Query, on_document: Callable[[], None] = lambda: None
 ) -> str:
     """Code the documents as a model coder, in place of that coder's earlier readings of them."""
+    study.rounds.refuse_in_handout("Autocoding")
     study.rounds.refuse_if_blind("Autocoding")
     tree = study.codebook.tree()
     cues = Cues(tree)

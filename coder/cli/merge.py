@@ -25,7 +25,7 @@ def merge(
         if not outcome.actions:
             return say(f"Nothing to merge: the study has everything in {file}.")
         say_table(merge_rows(outcome))
-        say(*(f"Keeping {keep}. {line}" for line in outcome.settled))
+        say(*outcome.notes)
         if not outcome.conflicts:
             confirm("Merge?", yes)
             outcome = merging.merge(study, file, keep=keep or "")

@@ -1,6 +1,7 @@
 """Codings from a table."""
 
 import json
+import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -22,6 +23,7 @@ _YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0")
 
 def import_codings(study: Study, path: Path, encoding: str | None = None) -> list[str]:
     """Add all of a file's readings or none, and say what happened."""
+    study.rounds.refuse_in_handout("Importing codings")
     study.rounds.refuse_if_blind("Importing codings")
     table = read_table(path, COLUMNS[:3], encoding)
     for name in COLUMNS[:3]:
@@ -31,6 +33,9 @@ def import_codings(study: Study, path: Path, encoding: str | None = None) -> lis
         Row(row.place, {name: clean(row.cells.get(column, "")) for name, column in columns.items()})
         for row in table.rows
     ]
+    if len(columns) > 3 and all(cell for row in rows for cell in row.cells.values()):
+        for row in rows:  # R writes NA in every cell that would be empty.
+            row.cells.update({name: "" for name in list(columns)[2:] if row.cells[name] == "NA"})
     with study.history.act(f"import codings from {path.name}", step="summary") as edit:
         coders = {coder.name for coder in study.coders.all()}
         codes = _add_unknown_codes(study, edit, rows)
@@ -38,6 +43,11 @@ def import_codings(study: Study, path: Path, encoding: str | None = None) -> lis
         for row in rows:
             with at(row.place):
                 sheet.take(row)
+        tree = study.codebook.tree()
+        used = {coding.code_id for each in sheet.readings.values() for coding in each.codings}
+        stamps = set(coverage.stamps_of(tree[key] for key in used).split())
+        for reading in sheet.readings.values():
+            reading.speaks_of = " ".join(stamps.intersection(reading.covers.split()))
         with at(path):
             added = study.readings.add(sheet.readings.values())
         new = [coder.label for coder in study.coders.all() if coder.name not in coders]
@@ -179,9 +189,10 @@ def _span(row: Row, document: Document) -> tuple[int | None, int | None]:
 
 
 def _find(quote: str, document: Document) -> tuple[int, int]:
-    start = document.text.find(quote)
-    if start < 0:
+    """Spacing may differ, as it does when a passage is pasted into a cell."""
+    pattern = re.compile(r"\s+".join(map(re.escape, quote.split())))
+    if not (found := pattern.search(document.text)):
         raise CoderError(f"the quote is not in {document.name}. Copy it exactly, or give offsets.")
-    if document.text.find(quote, start + 1) >= 0:
+    if pattern.search(document.text, found.start() + 1):
         raise CoderError(f"the quote is in {document.name} twice. Lengthen it, or give offsets.")
-    return start, start + len(quote)
+    return found.span()

@@ -22,7 +22,7 @@ def export_codings(study: Study, path: Path, query: Query) -> int:
     tree, unread = study.codebook.tree(), _unread(study)
 
     def records() -> Iterator[Record]:
-        for reading in study.readings.of(study.documents.each(study.documents.ids(query))):
+        for reading in study.readings.by_round(query):
             about = _about(reading) | {"suggestions_shown": reading.suggestions_shown}
             about[NOT_COVERED] = unread[reading.covers] or None if reading.finished else None
             if not reading.codings:
@@ -76,7 +76,7 @@ def _cells(reading: WholeReading, tree: CodeTree, unread: list[str] | None) -> R
         code = tree.get(coding.code_id)
         while code:
             cells[code.name] = coding.value or 1
-            code = tree.get(code.parent_id)
+            code = None if code.retired else tree.get(code.parent_id)
     return cells
 
 

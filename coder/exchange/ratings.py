@@ -13,6 +13,7 @@ YES_OR_NO = {
     **dict.fromkeys(["no", "n", "false", "absent", "0"], "no"),
     **dict.fromkeys(["yes", "y", "true", "present", "1"], "yes"),
 }
+_SUMMARIES = ("total", "totals", "sum", "mean", "average")
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "–", "—", "."}
 NAMES_ITEMS = re.compile(
     r"(?i:(.*[ _])?(id|item|doc|document|unit|case|subject|text|story|row|index|no\.?|#)s?)"
@@ -62,7 +63,10 @@ def read_wide(
             f"{path}: the first row, {listed(chosen)}, looks like ratings. "
             "Add a row of coders' names or, if those are their names, give them as --coders."
         )
-    return RatingsTable(chosen, rows, [column for column in table.columns if column not in chosen])
+    ignored = [column for column in table.columns if column not in chosen]
+    if rows and any(rows[-1].get(column) in _SUMMARIES for column in ignored):
+        raise CoderError(f"{rows[-1].place} sums up the others, and is no item. Delete it.")
+    return RatingsTable(chosen, rows, ignored)
 
 
 def _coders(columns: list[str], rows: list[Row]) -> list[str]:

@@ -45,7 +45,9 @@ def read_sheet(path: Path, id: str | None, encoding: str | None) -> Sheet:
     column = table.need(id, "Check --id.") if id else likeliest
     by_id: dict[str, Row] = {}
     for row in rows:
-        if by_id.setdefault(row.get(column), row) is not row or not row.get(column):
+        if by_id.setdefault(row.get(column).removesuffix(".0"), row) is not row or not row.get(
+            column
+        ):
             raise CoderError(
                 f"{row.place}: `{column}` is {'repeated' if row.get(column) else 'empty'}. "
                 "Name the column that tells the rows apart with --id."

@@ -29,6 +29,7 @@ class TextSource:
     encoding: str | None = None
     empty: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
+    numbered: bool = False
 
     def __iter__(self) -> Iterator[Text]:
         places: dict[str, str] = {}
@@ -68,6 +69,7 @@ class TextSource:
         table = read_table(path, [self.text], self.encoding)
         text = table.need(self.text, "Name the column that holds the texts with --text.")
         name = table.need(self.id, "Check --id.") if self.id else table.find("id")
+        self.numbered |= not name
         kind = table.find("kind")
         variables = {
             column: f"source_{column}" if column in RESERVED else column
@@ -100,7 +102,9 @@ def import_texts(study: Study, source: TextSource) -> list[str]:
     """Add all of the texts or none, and say what happened."""
     study.rounds.refuse_in_handout("Importing texts")
     with study.db.transaction(write=True):
+        before = study.documents.ids()[-1:]
         added, known = study.documents.add(source)
+        twins = study.documents.twins(after=before[0]) if before and added else []
         if not added and not known:
             kinds = listed(_PLAIN + SUFFIXES)
             raise CoderError(f"{listed(source.paths)}: found no texts. It reads {kinds}.")
@@ -109,6 +113,10 @@ def import_texts(study: Study, source: TextSource) -> list[str]:
     report = [f"Added {count(added, 'document')}."]
     if known:
         report.append(f"Skipped {known:,} that the study has already.")
+    if twins:
+        report.append(f"The study had the same text under another id for: {listed(twins)}.")
+    if source.numbered:
+        report.append("No column is named `id`, so rows are named by position. --id names one.")
     if source.empty:
         report.append(f"Skipped {len(source.empty):,} with no text: {listed(source.empty)}.")
     if source.unread:

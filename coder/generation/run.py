@@ -13,6 +13,7 @@ from coder.generation.design import Design, Trial, digest
 from coder.llm import CallFailed, Model, Reply, Request
 from coder.study import Study
 from coder.study.documents import Text
+from coder.study.erasing import BLOCK
 from coder.study.history import now
 from coder.text.cleaning import clean
 
@@ -49,7 +50,7 @@ def _resume(study: Study, design: Design, model: str, repeats: int | None) -> li
     for each in conversations:
         while each.missing and (found := stored.get((each.trial.key, len(each.replies) + 1))):
             request, text = found
-            if request != each.next_request():
+            if request != each.next_request() and BLOCK not in str(request):  # Unless redacted.
                 raise CoderError(
                     f"The design {design.name} has changed since {model} answered it.\n"
                     "Give it a new `name`, so that the two versions can be told apart."
@@ -71,6 +72,7 @@ class Run:
 
     @classmethod
     def plan(cls, study: Study, design: Design, models: Sequence[str], repeats: int | None) -> Self:
+        study.rounds.refuse_in_handout("Generating")
         study.rounds.refuse_if_blind("Generating")
         resumed = (_resume(study, design, model, repeats) for model in dict.fromkeys(models))
         return cls(study, design, list(chain.from_iterable(resumed)))

@@ -154,10 +154,11 @@ def _stated(figure: Figure) -> str:
 def _settling(study: Study, overlap: Overlap) -> Iterator[str]:
     reconciliation = Reconciliation(study, overlap)
     disputed = reconciliation.disagreements() if reconciliation.can_settle else []
-    if settled := sum(point.key in reconciliation.rulings for point in disputed):
+    if settled := sum(reconciliation.ruling(point) is not None for point in disputed):
+        arbiters = joined(reconciliation.arbiters()) or "an imported file"
         yield (
             f"Of the round's {count(len(disputed), 'disagreement')}, {settled:,} were settled one "
-            f"by one, as recorded by {joined(reconciliation.arbiters())}, in a consensus that is "
+            f"by one, as recorded by {arbiters}, in a consensus that is "
             "stored apart; the coefficients are those of the coders' own readings."
         )
     elif disputed:

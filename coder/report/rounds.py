@@ -21,7 +21,7 @@ def traits(round: Round) -> list[str]:
         "suggestions allowed": round.blind and round.suggestions,
         "closed": round.closed,
     }
-    return [trait for trait in has if has[trait]]
+    return [trait for trait in has if has[trait] and trait != round.name]
 
 
 def describe(study: Study, round: Round) -> list[str]:
@@ -37,6 +37,10 @@ def describe(study: Study, round: Round) -> list[str]:
         )
     if sample.get("discussed"):
         lines.append(f"  Left out as discussed in earlier rounds: {sample['discussed']:,}")
+    if sample.get("read_before"):
+        lines.append(
+            f"  Already read by one of its coders in another round: {sample['read_before']:,}"
+        )
     for part in study.rounds.parts(round):
         lifted = f" (unblinded {part.unblinded})" if part.unblinded else ""
         lines.append(f"  {part.coder}: {part.finished:,} of {part.assigned:,} finished{lifted}")
@@ -90,9 +94,8 @@ def trend_rows(panels: dict[str, Panel]) -> Rows:
 
 def as_json(study: Study, round: Round, panels: dict[str, Panel]) -> dict[str, Any]:
     panel = panels.get(round.name)
-    return round.model_dump(
-        include={"name", "pilot", "blind", "suggestions", "closed", "sample"}
-    ) | {
+    return round.model_dump(include={"name", "pilot", "blind", "suggestions", "closed"}) | {
+        "sample": round.sample | ({"where": None} if study.rounds.blinding() else {}),
         "masked": round.mask is not None,
         "codebook": version(round.codebook) if round.sample else None,
         "coders": [part._asdict() for part in study.rounds.parts(round)],

@@ -10,6 +10,7 @@ from coder.errors import CoderError
 from coder.study import coverage
 from coder.study import tables as t
 from coder.study.changes import Edit
+from coder.study.coders import CONSENSUS
 from coder.study.readings import reading_uuid
 from coder.study.suggestion import Suggestion
 from coder.study.tables import Code, Coder, Document, Origin, Round
@@ -19,6 +20,7 @@ from coder.text.spans import contains, overlaps, touching, trimmed
 if TYPE_CHECKING:
     from coder.study import Study
 
+_CONSENSUS_UUID = t.uuid_of("coder", CONSENSUS)
 _OWN = t.readings.c.uuid == sa.bindparam("uuid")
 _READING = t.readings.select().where(_OWN)
 _DISMISSED = t.dismissals.select().join(t.readings).where(_OWN)
@@ -204,6 +206,9 @@ class ActiveReading:
                 if self.suggestions_shown and not (self._row and self._row.suggestions_shown):
                     edit.update(t.readings, t.readings.c.id == self._id, suggestions_shown=True)
                 yield edit
+                if self.finished and any(change.table == "coding" for change in edit.changes):
+                    consensus = t.uuid_of(about["round"], _CONSENSUS_UUID, about["document"])
+                    edit.update(t.readings, t.readings.c.uuid == consensus, finished=False)
         finally:
             self.reload()
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from unicodedata import normalize
 
 from coder.errors import CoderError, listed
 from coder.study.tables import Code
@@ -9,7 +10,7 @@ from coder.study.tables import Code
 
 def fold(name: str) -> str:
     """What two spellings of one name share."""
-    return " ".join(name.split()).casefold()
+    return " ".join(normalize("NFKC", name).split()).casefold()
 
 
 class CodeTree:

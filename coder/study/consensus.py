@@ -1,9 +1,11 @@
-"""Reconciliation. A consensus is what the coders agreed on, plus a ruling on each disagreement."""
+"""Reconciliation. A consensus is what the coders agreed on, and a ruling on each disagreement.
+
+Codings of the origin `agreed` are derived, and are made again whenever the consensus is brought up
+to date. Its other codings were ruled, and change only by another ruling or by following a code.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 import sqlalchemy as sa
 
@@ -13,48 +15,13 @@ from coder.study import tables as t
 from coder.study.active_reading import begin_reading
 from coder.study.changes import Edit
 from coder.study.coders import CONSENSUS
+from coder.study.database import Row
 from coder.study.overlap import Overlap
+from coder.study.points import WHOLE, Mark, Point, differing, points_in
 from coder.study.readings import WholeReading
-from coder.study.tables import Code, Document
+from coder.study.tables import Code, Document, Origin
 from coder.text import Span
-from coder.text.spans import joined, touching
-
-WHOLE = (0, 0)
-"""The place of a disagreement about the whole document."""
-
-
-class Mark(NamedTuple):
-    start: int | None
-    end: int | None
-    value: str = ""
-
-    @property
-    def span(self) -> Span:
-        return self.start or 0, self.end or 0
-
-
-@dataclass(frozen=True)
-class Point:
-    """One code at one sentence, or for one whole document, and each coder's marks there."""
-
-    document: Document
-    code: Code
-    place: Span
-    marks: dict[str, list[Mark]]
-
-    @property
-    def is_disputed(self) -> bool:
-        return len({own[0].value if own else None for own in self.marks.values()}) > 1
-
-    @property
-    def key(self) -> tuple[int, int, Span]:
-        return self.document.id, self.code.id, self.place
-
-    def union(self) -> list[Mark]:
-        marks = {mark for own in self.marks.values() for mark in own}
-        if self.place == WHOLE:
-            return list(marks)
-        return [Mark(*span) for span in joined(mark.span for mark in marks)]
+from coder.text.spans import overlaps
 
 
 class Reconciliation:
@@ -67,118 +34,66 @@ class Reconciliation:
         people = [coder for coder in study.coders.all() if not coder.is_model]
         overlap = Overlap(study.db, self.round, people) if self.can_settle else compared
         self.tree = study.codebook.tree()
-        self._readings: dict[int, list[WholeReading]] = defaultdict(list)
-        documents = study.documents.each(row.id for row in overlap.documents())
         order = {coder.id: place for place, coder in enumerate(overlap.coders)}
+        documents = study.documents.each(row.id for row in overlap.documents())
         readings = study.readings.of(documents, overlap.compared())
+        self._readings: dict[int, list[WholeReading]] = defaultdict(list)
         for reading in sorted(readings, key=lambda r: (r.document.name, order[r.coder.id])):
             self._readings[reading.document.id].append(reading)
-        self._points = {key: list(self._points_in(each)) for key, each in self._readings.items()}
-        self._is_stored = False
-        self.read_rulings()
-
-    def read_rulings(self) -> None:
-        query = sa.select(t.rulings, t.readings.c.document_id).join(t.readings)
-        self.rulings = {
-            (row.document_id, row.code_id, (row.start, row.end)): [Mark(*m) for m in row.marks]
-            for row in self._study.db.rows(query.where(t.readings.c.round_id == self.round.id))
+        self._points = {
+            key: list(points_in(each, self.tree)) for key, each in self._readings.items()
         }
+        self._is_carried = False
+        self._read_consensus()
 
-    def _points_in(self, readings: list[WholeReading]) -> Iterator[Point]:
-        document = readings[0].document
-        used = {coding.code_id for reading in readings for coding in reading.codings}
-        for code in (code for code in self.tree.active() if code.id in used):
-            codings = {
-                reading.coder.name: [c for c in reading.codings if c.code_id == code.id]
-                for reading in readings
-                if coverage.covers(reading.covers, code)
-            }
-            if any(coding.start is None for own in codings.values() for coding in own):
-                # An unrated choice is missing, where an unmarked tag is absent.
-                rated = {who: own for who, own in codings.items() if own or code.is_tag}
-                marks = {
-                    who: [Mark(None, None, c.value) for c in own[:1]] for who, own in rated.items()
-                }
-                yield Point(document, code, WHOLE, marks)
-                continue
-            by_sentence: dict[Span, dict[str, list[Mark]]] = {}
-            for who, own in codings.items():
-                for span in joined((coding.start or 0, coding.end or 0) for coding in own):
-                    for index in touching(document.sentences, span):
-                        start, end = document.sentences[index]
-                        marks = by_sentence.setdefault((start, end), {each: [] for each in codings})
-                        marks[who].append(Mark(max(span[0], start), min(span[1], end)))
-            yield from (Point(document, code, *each) for each in sorted(by_sentence.items()))
+    def _read_consensus(self) -> None:
+        db, r = self._study.db, t.readings.c
+        own = (r.round_id == self.round.id) & r.coder_id.in_(
+            sa.select(t.coders.c.id).filter_by(kind=CONSENSUS)
+        )
+        self._ruled = {
+            (row.document_id, row.code_id, (row.start, row.end)): row.who
+            for row in db.rows(sa.select(t.rulings, r.document_id).join(t.readings).where(own))
+        }
+        self._codings: dict[int, list[Row]] = defaultdict(list)
+        for row in db.rows(sa.select(t.codings, r.document_id).join(t.readings).where(own)):
+            self._codings[row.document_id].append(row)
+        # A file says what was settled but not how, so a finished import is left as it is.
+        self._imported = set(db.column(sa.select(r.document_id).where(own, r.imported, r.finished)))
+
+    def _at(self, point: Point) -> list[Row]:
+        return [
+            row
+            for row in self._codings[point.document.id]
+            if row.code_id == point.code.id
+            and (
+                point.place == WHOLE
+                or row.start is None
+                or overlaps(point.place, (row.start, row.end))
+            )
+        ]
+
+    def ruling(self, point: Point) -> list[Mark] | None:
+        """What was decided at a point, if anything was."""
+        ruled = [row for row in self._at(point) if row.origin != Origin.AGREED]
+        if ruled or point.key in self._ruled or point.document.id in self._imported:
+            return [
+                Mark(row.start, row.end, row.value, row.subject) for row in ruled or self._at(point)
+            ]
+        return None
+
+    def _is_agreed(self, point: Point) -> bool:
+        """A ruling that came with a merged code doesn't undo what they agreed on for this one."""
+        at = self._at(point)
+        return not point.is_disputed and bool(at) and all(r.origin == Origin.AGREED for r in at)
 
     def disagreements(self, code: Code | None = None, unit: str = "sentence") -> list[Point]:
         """Those behind one code's kappa at a unit or, with no code, all that a consensus needs."""
         if code is None:
             return [p for each in self._points.values() for p in each if p.is_disputed]
-        family, found = {each.id for each in self.tree.family(code)}, []
-        for points in self._points.values():
-            units = defaultdict(list)
-            for point in (point for point in points if point.code.id in family):
-                units[WHOLE if unit == "document" else point.place].append(point)
-            for _, within in sorted(units.items()):
-                said = {
-                    self._said(within, who, unit) for who in self._compared & within[0].marks.keys()
-                }
-                found += within if len(said) > 1 else []
-        return found
-
-    @staticmethod
-    def _said(points: Sequence[Point], coder: str, unit: str) -> frozenset[object]:
-        marks = [mark for point in points for mark in point.marks.get(coder, [])]
-        return frozenset(marks if unit in ("word", "character") else (m.value for m in marks))
-
-    def settle(self, point: Point, marks: list[Mark]) -> None:
-        """Rule on a disagreement. The first ruling also carries over what the coders agreed on."""
-        if not self.can_settle:
-            raise CoderError("A consensus is between people. A model's reading is only compared.")
-        if len({mark.value for mark in marks}) > 1:
-            raise CoderError(f"{point.code.name} takes one value.")
-        study, r = self._study, t.rulings.c
-        with study.history.act(f"settle {point.code.name}", document=point.document.uuid) as edit:
-            coder = study.coders.ensure(CONSENSUS, CONSENSUS)
-            own = {"reading_id": begin_reading(study, edit, coder, self.round, point.document)}
-            own |= {"code_id": point.code.id, "start": point.place[0], "end": point.place[1]}
-            edit.delete(t.rulings, *(r[name] == value for name, value in own.items()))
-            edit.insert(t.rulings, who=study.history.who, marks=list(map(list, marks)), **own)
-            self.read_rulings()
-            has_others = self._is_stored and len(self.rulings) > 1
-            for key in [point.document.id] if has_others else self._readings:
-                document = self._readings[key][0].document
-                self._store(edit, key, begin_reading(study, edit, coder, self.round, document))
-        self._is_stored = True
-
-    def _store(self, edit: Edit, document_id: int, reading_id: int) -> None:
-        """Bring a consensus in line with readings and rulings. It is finished when none is due."""
-        points, c = self._points[document_id], t.codings.c
-        wanted = {
-            (point.code.id, *mark)
-            for point in points
-            for mark in self.rulings.get(point.key, [] if point.is_disputed else point.union())
-        }
-        stored = sa.select(c.id, c.code_id, c.start, c.end, c.value).filter_by(
-            reading_id=reading_id
-        )
-        for key, *coding in self._study.db.rows(stored):
-            if tuple(coding) in wanted:
-                wanted.remove(tuple(coding))
-            else:
-                edit.delete(t.codings, c.id == key)
-        for code_id, start, end, value in sorted(wanted, key=repr):
-            fields = {"code_id": code_id, "start": start, "end": end, "value": value}
-            edit.insert(t.codings, reading_id=reading_id, **fields)
-        readings = self._readings[document_id]
-        covered = (
-            code
-            for code in self.tree.active()
-            if any(coverage.covers(r.covers, code) for r in readings)
-        )
-        finished = all(point.key in self.rulings for point in points if point.is_disputed)
-        state = {"finished": finished, "covers": coverage.stamps_of(covered)}
-        edit.update(t.readings, t.readings.c.id == reading_id, **state)
+        family = {each.id for each in self.tree.family(code)}
+        own = ([p for p in points if p.code.id in family] for points in self._points.values())
+        return [point for points in own for point in differing(points, self._compared, unit)]
 
     def spans(self, document: Document, coder: str) -> list[tuple[Code, Span]]:
         """All that one coder tagged in a document."""
@@ -186,9 +101,65 @@ class Reconciliation:
         return [(p.code, mark.span) for p in points for mark in p.marks.get(coder, [])]
 
     def arbiters(self) -> list[str]:
-        query = (
-            sa.select(t.rulings.c.who)
-            .join(t.readings)
-            .where(t.readings.c.round_id == self.round.id)
-        )
-        return sorted(self._study.db.column(query.distinct()))
+        return sorted(set(self._ruled.values()))
+
+    def settle(self, point: Point, marks: list[Mark]) -> None:
+        """Rule on a disagreement. The first ruling also carries over what the coders agreed on."""
+        if len({mark.value for mark in marks}) > 1:
+            raise CoderError(f"{point.code.name} takes one value.")
+        history, r = self._study.history, t.rulings.c
+        with history.act(f"settle {point.code.name}", document=point.document.uuid) as edit:
+            self._read_consensus()
+            own = {"reading_id": self._begin(edit, point.document), "code_id": point.code.id}
+            edit.delete(t.codings, t.codings.c.id.in_([row.id for row in self._at(point)]))
+            for mark in marks:
+                edit.insert(t.codings, **own, **mark._asdict())
+            own |= {"start": point.place[0], "end": point.place[1]}
+            edit.delete(t.rulings, *(r[name] == value for name, value in own.items()))
+            edit.insert(t.rulings, who=history.who, **own)
+            self._carry(edit, [point.document.id] if self._is_carried else self._readings)
+        self._is_carried = True
+
+    def carry_over(self) -> None:
+        """Bring every document's consensus up to date with what its coders agree on."""
+        with self._study.history.act("carry agreed codings into the consensus") as edit:
+            self._carry(edit, self._readings)
+
+    def _begin(self, edit: Edit, document: Document) -> int:
+        if not self.can_settle:
+            raise CoderError("A consensus is between people. A model's reading is only compared.")
+        coder = self._study.coders.ensure(CONSENSUS, CONSENSUS)
+        return begin_reading(self._study, edit, coder, self.round, document)
+
+    def _carry(self, edit: Edit, documents: Iterable[int]) -> None:
+        """A consensus is finished when none of its disagreements is unsettled."""
+        self._read_consensus()
+        for key in (key for key in documents if key not in self._imported):
+            readings = self._readings[key]
+            reading_id = self._begin(edit, readings[0].document)
+            unruled = [p for p in self._points[key] if self.ruling(p) is None or self._is_agreed(p)]
+            wanted = set(_agreed(unruled))
+            for row in (row for row in self._codings[key] if row.origin == Origin.AGREED):
+                if (
+                    kept := (row.code_id, Mark(row.start, row.end, row.value, row.subject))
+                ) in wanted:
+                    wanted.remove(kept)
+                else:
+                    edit.delete(t.codings, t.codings.c.id == row.id)
+            for code_id, mark in sorted(wanted, key=repr):
+                fields = {"code_id": code_id, "origin": Origin.AGREED, **mark._asdict()}
+                edit.insert(t.codings, reading_id=reading_id, **fields)
+            covered = (
+                c
+                for c in self.tree.active()
+                if sum(coverage.covers(r.covers, c) for r in readings) > 1
+            )
+            finished = not any(point.is_disputed for point in unruled)
+            state = {"finished": finished, "covers": coverage.stamps_of(covered), "imported": False}
+            edit.update(t.readings, t.readings.c.id == reading_id, **state)
+        self._read_consensus()
+
+
+def _agreed(points: list[Point]) -> Iterator[tuple[int, Mark]]:
+    """A coding for each sentence, so that a ruling on one never disturbs the next."""
+    return ((p.code.id, mark) for p in points if not p.is_disputed for mark in p.union())

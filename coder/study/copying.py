@@ -73,6 +73,10 @@ def write_handout(study: Study, round: Round, coder: Coder, folder: Path) -> int
     if round.closed or not ids:
         problem = "is closed" if round.closed else f"gives {coder.name} no documents"
         raise CoderError(f"The round {round.name} {problem}, so there is nothing to hand out.")
+    if coder.id != getattr(study.coders.find(study.history.who), "id", 0) and study.readings.states(
+        coder, round, ids
+    ):
+        study.rounds.refuse_if_blind(f"A handout with {coder.name}'s work in it")
     # Keys follow her shuffled order, since the study's own follow the order of import.
     keys = {old: new for new, old in enumerate(ids, 1)}
     with Study.creating(folder) as handout, study.db.transaction() as source:
@@ -110,6 +114,8 @@ def write_handout(study: Study, round: Round, coder: Coder, folder: Path) -> int
             for table, found in {t.codes: _parents_first(codes, "uuid"), **rows}.items():
                 for row in found:
                     new.apply(Change(table.name, {}, None, row))
+    with study.history.act(f"hand {round.name} out to {coder.name}", step="summary") as edit:
+        edit.update(t.seats, own(t.seats), handed_out=True)
     return len(ids)
 
 

@@ -117,18 +117,24 @@ class Database:
         with self.transaction(write=True) as connection:
             connection.execute(statement)
 
-    def compact(self) -> None:
-        """Leave nothing that has been deleted in the search index, free pages or the journal."""
+    def compact(self) -> bool:
+        """Clear what was deleted out of the search index, free pages and the journal, if it can."""
         steps = [
             "INSERT INTO search(search) VALUES ('rebuild')",
             "VACUUM",
             "PRAGMA wal_checkpoint(TRUNCATE)",
         ]
-        with self._engine.connect() as connection:
-            if not self.is_sqlite:
-                connection.execution_options(isolation_level="AUTOCOMMIT")
-            for step in steps if self.is_sqlite else ["VACUUM FULL"]:
-                connection.exec_driver_sql(step)
+        try:
+            with self._engine.connect() as connection:
+                if not self.is_sqlite:
+                    connection.execution_options(isolation_level="AUTOCOMMIT")
+                for step in steps if self.is_sqlite else ["VACUUM FULL"]:
+                    result = connection.exec_driver_sql(step)
+                return not (
+                    self.is_sqlite and result.scalar()
+                )  # The checkpoint says if it was blocked.
+        except sa.exc.OperationalError:
+            return False
 
     def insert_many(self, table: sa.Table, rows: Iterable[Mapping[str, Any]]) -> None:
         with self.transaction(write=True) as connection:

@@ -68,6 +68,14 @@ class Documents:
                 )
         return [text for text in texts if text.name not in stored]
 
+    def twins(self, after: int) -> list[str]:
+        """The documents added after this one whose text an earlier document has."""
+        d, old = t.documents.c, t.documents.alias().c
+        earlier = sa.select(old.text).where(old.id <= after)
+        return self._db.column(
+            sa.select(d.name).where(d.id > after, d.text.in_(earlier)).order_by(d.id)
+        )
+
     def get(self, document_id: int) -> Document | None:
         return self._db.find(Document, t.documents.c.id == document_id)
 
@@ -116,9 +124,9 @@ class Documents:
         """The query for some `--where` options."""
         terms = []
         for condition in conditions:
-            name, equals, value = condition.partition("=")
+            name, equals, value = condition.partition("=" if "=" in condition else ":")
             if not equals:
-                raise CoderError(f"--where {condition}: write it as NAME=VALUE.")
+                raise CoderError(f"“{condition}” is no condition. Write it as NAME=VALUE.")
             terms.append((self.known(name.strip()), value.strip()))
         return Query.of_values(terms)
 
@@ -152,4 +160,10 @@ class Documents:
 def _row(text: Text) -> dict[str, object]:
     stored = clean(text.text)
     split = split_items if text.kind == Kind.WORDS else split_sentences
-    return {"name": text.name, "kind": text.kind, "text": stored, "sentences": split(stored)}
+    return {
+        "uuid": t.uuid_of("document", text.name),
+        "name": text.name,
+        "kind": text.kind,
+        "text": stored,
+        "sentences": split(stored),
+    }

@@ -14,10 +14,13 @@ from coder.display import count
 from coder.errors import listed
 from coder.study import Study
 from coder.study import tables as t
+from coder.study.history import CLEARED
 from coder.study.tables import Document
 from coder.text import Span
+from coder.text.sentences import split_sentences
 
 BLOCK = "█"
+_TELLING = 20  # Characters. A shorter sentence could be anyone's.
 Scrub = Callable[[str], str]
 
 
@@ -37,7 +40,6 @@ def redact(study: Study, document: Document, span: Span) -> list[str]:
         _rewrite(study, t.codings, t.codings.c.reading_id.in_(readings), scrub, "memo", "subject")
         _rewrite(study, t.memos, t.memos.c.document_id == document.id, scrub, "text")
         _clear_traces(study, document, span, f"redact {count(len(passage), 'character')}")
-    study.db.compact()
     report = ["Redacted."]
     if more := len(mention.findall(text)):
         report.append(f"The same words occur {count(more, 'more time')} in this document.")
@@ -57,7 +59,6 @@ def purge(study: Study, document: Document) -> list[str]:
             elif "document_id" in table.c:
                 study.db.execute(table.delete().filter_by(document_id=document.id))
         study.db.execute(t.documents.delete().filter_by(id=document.id))
-    study.db.compact()
     return ["Purged.", *_still_held(study, document, document.text)]
 
 
@@ -69,12 +70,15 @@ def _clear_traces(study: Study, document: Document, span: Span, label: str) -> N
     whole = " ".join(document.text.split())
     rest = " ".join(f"{document.text[: span[0]]}{BLOCK}{document.text[span[1] :]}".split())
 
+    mention = re.compile(
+        rf"(?<!\w){re.escape(passage)}(?!\w)" if passage.isascii() else re.escape(passage)
+    )
+
     def is_quoted(value: str) -> bool:
         """Whether a string holds the passage, or words that are nowhere else in the document."""
         flat = " ".join(value.split())
-        return bool(passage) and (
-            passage in flat or (" " in flat and flat in whole and flat not in rest)
-        )
+        is_part = " " in flat and flat in whole and flat not in rest
+        return bool(passage) and (is_part or flat == whole or bool(mention.search(flat)))
 
     if source := study.replies.of(document.id):
         p = t.provenance.c
@@ -100,10 +104,10 @@ def _clear_traces(study: Study, document: Document, span: Span, label: str) -> N
 
     a = t.actions.c
     for row in study.db.rows(sa.select(a.id, a.document, a.label, a.changes)):
-        texts = list(_strings([row.label, row.changes]))
-        if row.document == document.uuid or document.uuid in texts or any(map(is_quoted, texts)):
-            cleared = {"label": "(cleared)", "step": "summary", "changes": []}
-            study.db.execute(t.actions.update().filter_by(id=row.id).values(cleared))
+        shared = (c for c in row.changes if c["table"] in ("code", "memo", "round"))
+        is_about = document.uuid in (row.document, *_strings(row.changes))
+        if is_about or any(map(is_quoted, _strings([row.label, *shared]))):
+            study.db.execute(t.actions.update().filter_by(id=row.id).values(CLEARED))
     study.history.summarise(label, document.uuid)
 
 
@@ -133,11 +137,13 @@ def _rewrite(
 
 
 def _still_held(study: Study, document: Document, passage: str) -> list[str]:
+    if not study.db.compact():
+        return ["The database was busy and may still hold traces. `coder copy` makes a clean one."]
     files = sorted(path for path in study.root.rglob("*") if path.is_file())
     held = [path.relative_to(study.root) for path in files if _holds(path, document, passage)]
     if held:
         return [f"These files in the study's folder still hold it: {listed(held, 30)}."]
-    return ["No backup or export in the study's folder holds it. Copies elsewhere still do."]
+    return ["No database or text file in the study's folder holds it. Copies elsewhere may."]
 
 
 def _holds(path: Path, document: Document, passage: str) -> bool:
@@ -150,6 +156,17 @@ def _holds(path: Path, document: Document, passage: str) -> bool:
             return False
     if path.name.endswith("-shm"):  # Closing it would drop this process's locks on the study.
         return False
-    forms = (passage, passage.replace('"', '""'), json.dumps(passage, ensure_ascii=False)[1:-1])
-    content = path.read_bytes().replace(b"\r\n", b"\n")
-    return bool(passage.strip()) and any(form.encode() in content for form in forms)
+    content = path.read_bytes()
+    # An export may hold only some sentences, in any of the ways that a file is saved.
+    parts = [passage[slice(*span)] for span in split_sentences(passage)]
+    telling = [part for part in parts if len(part) >= _TELLING] or parts
+    forms = {
+        form
+        for part in telling
+        for form in (part, part.replace('"', '""'), json.dumps(part, ensure_ascii=False)[1:-1])
+    }
+    return any(
+        form.encode(coding, "replace") in content
+        for form in forms
+        for coding in ("utf-8", "utf-16-le", "cp1252")
+    )

@@ -10,7 +10,14 @@ from coder.errors import CoderError
 from coder.study import tables as t
 from coder.study.changes import Change, Conflict, Edit
 from coder.study.database import Condition, Database, Row
+from coder.study.integrity import problems
 from coder.study.tables import Action
+
+_VERSION = sa.select(
+    *(sa.select(sa.func.max(x.c.id)).scalar_subquery() for x in (t.actions, t.documents))
+)
+CLEARED = {"label": "(cleared)", "step": "summary", "changes": []}
+"""What is left of an action on a document that has been redacted or purged."""
 
 
 def now() -> str:
@@ -61,10 +68,10 @@ class History:
             since = t.actions.c.id > (done.id if done else 0)
             return self._reverse("redo", t.actions.c.step == "undo", since)
 
-    def version(self) -> int:
-        """A number that grows with everything that anyone does to the study."""
-        actions, documents = (sa.select(sa.func.max(x.c.id)) for x in (t.actions, t.documents))
-        return int(self._db.value(actions) or 0) + int(self._db.value(documents) or 0)
+    def version(self) -> tuple[int, int]:
+        """The latest action and the latest document, which move with all that anyone does."""
+        action, document = self._db.rows(_VERSION)[0]
+        return action or 0, document or 0
 
     def ids(self, *, own: bool) -> list[int]:
         """Latest first."""
@@ -98,6 +105,8 @@ class History:
             with self.act(action.label, step=step, **about) as edit:
                 for change in reversed(action.changes):
                     edit.replay(Change(**change).inverse())
+                if problem := next(problems(self._db, edit.changes), ""):
+                    raise Conflict(problem)
         except Conflict as conflict:
             raise CoderError(f"Can't {step} “{action.label}”: {conflict}.") from conflict
         return action

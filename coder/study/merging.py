@@ -10,17 +10,25 @@ from tempfile import TemporaryDirectory
 
 import sqlalchemy as sa
 
-from coder.errors import CoderError, at
+from coder.errors import CoderError, at, listed
 from coder.study import Study
 from coder.study import tables as t
 from coder.study.changes import Change, Conflict, Edit, Values, holds
-from coder.study.code_tree import fold
+from coder.study.history import CLEARED
+from coder.study.integrity import problems
 from coder.study.study import DATABASE
 from coder.study.tables import Action
-from coder.study.unseen import bulk_rows, net_changes, unseen_actions
+from coder.study.unseen import (
+    bulk_rows,
+    erased,
+    net_changes,
+    refuse_other_texts,
+    unseen_actions,
+    without_purged,
+)
 
 _COSMETIC = ("key", "position")
-_FROZEN = ("reading", "coding", "dismissal")
+_A_CODERS_OWN = ("reading", "coding")
 
 
 @dataclass
@@ -30,7 +38,7 @@ class Outcome:
     counts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """For each coder, her readings finished and her codings added, changed and removed."""
     conflicts: list[str] = field(default_factory=list)
-    settled: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 class _Undone(Exception):
@@ -98,13 +106,33 @@ class _Merge:
         for name in {closed[a.round] for a in actions if a.round in closed}:
             outcome.conflicts.append(f"The round {name} is closed. Reopen it to take this work.")
         logged = net_changes(actions)
-        pending = list(self._following_merges([*bulk_rows(study, other, actions, logged), *logged]))
+        bulk = list(bulk_rows(study, other, actions, logged))
+        refuse_other_texts(study, other)
+        pending = changes = list(self._following_merges(without_purged(study, [*bulk, *logged])))
         # A change may need a later one first, such as a name that another code gives up.
         while len(failed := [(c, why) for c in pending if (why := self._try(c))]) < len(pending):
             pending = [change for change, _ in failed]
         self._report(failed)
-        study.db.insert_many(t.actions, (action.model_dump(exclude={"id"}) for action in actions))
-        self._check_whole()
+        self._free_shared_keys()
+        outcome.conflicts += [f"After it, {each}." for each in problems(study.db, changes)]
+
+        added = [c.after for c in changes if c.table == "code" and c.before is None and c.after]
+        revised = sum(c.table == "code" and c.before is not None for c in changes)
+        memos = sum(c.table == "memo" or bool((c.after or {}).get("memo")) for c in changes)
+        news = {"New codes": listed(code["name"] for code in added) if added else 0}
+        news |= {"Codes edited": revised, "Memos changed": memos}
+        outcome.notes += [f"{what}: {found}." for what, found in news.items() if found]
+        cleared = erased(study)
+        if any(action.document in cleared for action in actions):
+            outcome.notes.append(
+                "Work on purged documents is left out. Memos on redacted ones come as they were "
+                "written, so check them."
+            )
+        entries = (
+            a.model_dump(exclude={"id"}) | (CLEARED if a.document in cleared else {})
+            for a in actions
+        )
+        study.db.insert_many(t.actions, entries)
 
     def _following_merges(self, changes: Iterable[Change]) -> Iterator[Change]:
         """Codings of a code that has since been merged here go to the code that absorbed it."""
@@ -138,7 +166,9 @@ class _Merge:
                     difference = _difference(change, now)
                     if self._keep != "theirs" or not (now or change.before is None):
                         return difference
-                    self._outcome.settled.append(f"{self._name(change)}: {difference}")
+                    self._outcome.notes.append(
+                        f"Keeping theirs. {self._name(change)}: {difference}"
+                    )
                 self._count(change if change.after is None else None, now)
                 self._edit.apply(replace(change, before=now))
                 self._count(change if change.after is not None else None, now)
@@ -147,7 +177,7 @@ class _Merge:
         return ""
 
     def _count(self, change: Change | None, before: Values | None) -> None:
-        if change is None or change.table not in _FROZEN[:2]:
+        if change is None or change.table not in _A_CODERS_OWN:
             return
         reading = change.key["uuid"] if change.table == "reading" else None
         reading = reading or (before or change.after or {})["reading_id"]
@@ -171,30 +201,26 @@ class _Merge:
         return f"A {change.table}" + (f" of {coder}'s" if coder else "")
 
     def _report(self, failed: list[tuple[Change, str]]) -> None:
-        """Keeping ours may not drop a new code, since her codings of it would go too."""
-        said = Counter(f"{self._name(change)}: {why}" for change, why in failed)
-        lines = [line + (f" ({n} times)" if n > 1 else "") for line, n in said.items()]
-        drops_code = any(c.table == "code" and c.before is None for c, _ in failed)
-        settles = self._keep == "ours" and not drops_code
-        (self._outcome.settled if settles else self._outcome.conflicts).extend(lines)
+        """Keeping ours settles two versions of one row. It never drops a row that only she has."""
+        said = Counter(
+            (self._keep == "ours" and self._is_rival(change), f"{self._name(change)}: {why}")
+            for change, why in failed
+        )
+        for (is_settled, line), times in said.items():
+            line += f" ({times} times)" if times > 1 else ""
+            if is_settled:
+                self._outcome.notes.append(f"Keeping ours. {line}")
+            else:
+                self._outcome.conflicts.append(line)
 
-    def _check_whole(self) -> None:
-        """What no single row shows: two people may each have done something that was fine alone."""
-        db, c = self._study.db, t.codings.c
-        tree, conflicts = self._study.codebook.tree(), self._outcome.conflicts
-        if len(tree) < db.count(t.codes):
-            conflicts.append("Two codes would each be under the other. Move one back here.")
-        names = Counter(fold(code.name) for code in tree)
-        conflicts += [
-            f"Two codes would be named {n}. Rename the one here." for n in names if names[n] > 1
-        ]
-        for code in tree:
-            values = db.column(sa.select(c.value).where(c.code_id == code.id).distinct())
-            twice = sa.select(c.reading_id).where(c.code_id == code.id).group_by(c.reading_id)
-            if set(values) - set(code.levels or [""]):
-                conflicts.append(f"{code.name} would have codings that its values don't allow.")
-            elif not code.is_tag and db.rows(twice.having(sa.func.count() > 1)):
-                conflicts.append(f"One reading would rate {code.name} twice. Clear the value here.")
+    def _is_rival(self, change: Change) -> bool:
+        try:
+            return change.before is not None or self._edit.current(change) is not None
+        except Conflict:
+            return False
+
+    def _free_shared_keys(self) -> None:
+        tree = self._study.codebook.tree()
         keys = set()
         for code in sorted(tree, key=lambda code: code.uuid):  # The same whichever came first.
             if code.key and code.key in keys:
@@ -207,7 +233,7 @@ def _difference(change: Change, now: Values | None) -> str:
         return "it is removed here, and changed there"
     if change.after is None:
         return "it is changed here, and removed there"
-    if change.table in _FROZEN:  # The values could tell a blind coder what another has coded.
+    if change.table in _A_CODERS_OWN:  # The values could tell a blind coder what another has coded.
         return "it is changed both here and there"
     before = change.before or {}
     differing = (n for n, value in change.after.items() if now[n] not in (value, before.get(n)))

@@ -69,7 +69,9 @@ def start_round(study: Study, plan: Plan) -> Round:
         divided = [key for key in drawn if key not in shared]
 
         record = {"size": size, "shared": len(shared), "population": population, "seed": plan.seed}
-        record |= {"discussed": discussed}
+        by_them = t.readings.c.coder_id.in_([coder.id for coder in coders])
+        read = set(study.db.column(sa.select(t.readings.c.document_id).where(by_them)))
+        record |= {"discussed": discussed, "read_before": len(read.intersection(drawn))}
         round = edit.insert(
             t.rounds,
             name=name,

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from coder.errors import CoderError
 from coder.study import tables as t
 from coder.study.database import Condition, Database, batches
+from coder.study.documents import Documents
 from coder.study.query import Query
 from coder.study.tables import Coder, Document, Origin, Reading, Round
 
@@ -37,6 +38,8 @@ class WholeReading:
     suggestions_shown: bool = False
     covers: str = ""
     codings: list[CodingFields] = field(default_factory=list)
+    speaks_of: str = ""
+    """The stamps that it adds to a reading that was finished already."""
 
     @property
     def uuid(self) -> str:
@@ -55,8 +58,9 @@ def reading_uuid(round: Round, coder: Coder, document_uuid: str) -> str:
 
 
 class Readings:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, documents: Documents) -> None:
         self._db = db
+        self._documents = documents
 
     def add(self, readings: Iterable[WholeReading]) -> int:
         """Store readings, and count the codings that are new.
@@ -68,30 +72,27 @@ class Readings:
             listed = t.readings.c.uuid.in_([reading.uuid for reading in batch])
             stored = {reading.uuid: reading for reading in self._db.load(Reading, listed)}
             present = self._codings(listed)
-            for reading in batch:
-                if old := stored.get(reading.uuid):
-                    self._extend(old, reading)
             self._db.insert_many(t.readings, (_row(r) for r in batch if r.uuid not in stored))
             ids = self._db.mapping(sa.select(t.readings.c.uuid, t.readings.c.id).where(listed))
             rows = []
             for reading in batch:
-                new = _lacking(reading, present[ids[reading.uuid]])
+                new = list(_lacking(reading, present[ids[reading.uuid]]))
+                if old := stored.get(reading.uuid):
+                    self._extend(old, reading, gains=bool(new))
                 rows += [{"reading_id": ids[reading.uuid], **coding._asdict()} for coding in new]
             self._db.insert_many(t.codings, rows)
             added += len(rows)
         return added
 
-    def _extend(self, old: Reading, new: WholeReading) -> None:
-        self._db.execute(
-            t.readings.update()
-            .where(t.readings.c.id == old.id)
-            .values(
-                imported=True,
-                finished=old.finished or new.finished,
-                suggestions_shown=old.suggestions_shown or new.suggestions_shown,
-                covers=old.covers if old.finished else new.covers,
-            )
-        )
+    def _extend(self, old: Reading, new: WholeReading, *, gains: bool) -> None:
+        """A file that only repeats a reading leaves its record alone."""
+        held = {*old.covers.split(), *new.speaks_of.split()}
+        covers = " ".join(sorted(held)) if old.finished else new.covers
+        if gains or (new.finished and (not old.finished or held != set(old.covers.split()))):
+            shown = old.suggestions_shown or new.suggestions_shown
+            state = {"finished": old.finished or new.finished, "suggestions_shown": shown}
+            update = t.readings.update().filter_by(id=old.id)
+            self._db.execute(update.values(imported=True, covers=covers, **state))
 
     def discard(self, coder: Coder, query: Query) -> None:
         """Remove a model's readings, which it is about to make again."""
@@ -114,6 +115,15 @@ class Readings:
                 for r in sorted(found[document.id], key=lambda r: (r.round_id, r.coder_id)):
                     state = (r.finished, r.suggestions_shown, r.covers, codings[r.id])
                     yield WholeReading(document, coders[r.coder_id], rounds[r.round_id], *state)
+
+    def by_round(self, query: Query) -> Iterator[WholeReading]:
+        """Oldest round first, so that an import makes the rounds in the same order."""
+        for round in self._db.load(Round, order=[t.rounds.c.id]):
+            within = t.readings.c.round_id == round.id
+            read = t.documents.c.id.in_(sa.select(t.readings.c.document_id).where(within))
+            yield from self.of(
+                self._documents.each(self._documents.ids(query.narrowed(read))), within
+            )
 
     def _codings(self, chosen: Condition) -> dict[int, list[CodingFields]]:
         c = t.codings.c

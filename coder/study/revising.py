@@ -102,6 +102,10 @@ def merge(study: Study, source: Code, target: Code) -> None:
 def split(study: Study, source: Code, name: str, **fields: Any) -> Code:
     """Add a code beside a tag, covered wherever that is, to `resort` its codings into."""
     _refuse_without_everyone(study, "Splitting a code")
+    if study.db.count(t.seats.join(t.rounds), t.seats.c.handed_out, ~t.rounds.c.closed):
+        raise CoderError(
+            "Handouts are out, and their quotes need sorting too. Close the round first."
+        )
     if not source.is_tag:
         raise CoderError("Only a tag can be split.")
     inherited: dict[str, Any] = {

@@ -39,7 +39,7 @@ class Study:
         self.codebook = Codebook(self.db, self.history)
         self.coders = Coders(self.db)
         self.rounds = Rounds(self.db, self.history)
-        self.readings = Readings(self.db)
+        self.readings = Readings(self.db, self.documents)
         self.memos = Memos(self.db, self.history)
 
     @property

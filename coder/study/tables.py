@@ -38,6 +38,7 @@ class Origin(StrEnum):
     IMPORTED = "imported"
     BULK = "bulk"
     MODEL = "model"
+    AGREED = "agreed"
 
 
 class Travelling(SQLModel):
@@ -132,6 +133,7 @@ class Seat(SQLModel, table=True):
     round_id: int = Field(foreign_key="round.id", primary_key=True)
     coder_id: int = Field(foreign_key="coder.id", primary_key=True)
     position: int
+    handed_out: bool = False
     unblinded: str = ""  # When, and why.
 
 
@@ -180,14 +182,13 @@ class Dismissal(SQLModel, table=True):
 
 
 class Ruling(SQLModel, table=True):
-    """How one disagreement was settled. A whole document's has 0 for both ends."""
+    """That a disagreement was settled, and by whom. A whole document's has 0 for both ends."""
 
     reading_id: int = Field(foreign_key="reading.id", primary_key=True)
     code_id: int = Field(foreign_key="code.id", primary_key=True)
     start: int = Field(primary_key=True)
     end: int = Field(primary_key=True)
     who: str
-    marks: list[list[Any]] = Field(sa_type=JSON)  # The start, end and value of each.
 
 
 class Memo(Travelling, table=True):

@@ -1,7 +1,7 @@
 """What another copy of a study has that this one hasn't."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import sqlalchemy as sa
 
@@ -44,12 +44,11 @@ def bulk_rows(
             "That copy has had a document redacted or purged, which cleared part of its history."
             "\nExport its codings and import them here."
         )
-    own = study.db.load(Action)
-    # What was deleted or purged here must not come back.
-    skip = {_name(c["table"], c["key"]) for action in own for c in action.changes}
+    # What was deleted here must not come back.
+    skip = {_name(c["table"], c["key"]) for action in study.db.load(Action) for c in action.changes}
     skip |= {_name(change.table, change.key) for change in logged if change.before is None}
-    here = set(study.db.column(sa.select(t.documents.c.uuid)))
-    gone = {action.document for action in own if action.document and action.document not in here}
+    by_models = sa.select(t.readings.c.uuid).join(t.coders).where(t.coders.c.kind == "model")
+    kept_whole = set(study.db.column(by_models))  # Two runs of a model don't add up to one.
     with study.db.transaction() as ours, other.db.transaction() as theirs:
         for table in (t.rounds, t.documents, t.variables, t.provenance, t.readings, t.codings):
             present = Edit(ours).select(table)
@@ -57,10 +56,37 @@ def bulk_rows(
             repeats = {_content(row) for row in present} if table is t.codings else set()
             for row in Edit(theirs).select(table):
                 key = identity(table, row)
-                if gone & {row.get(name) for name in ("uuid", "document_id", "reading_id")}:
-                    gone.add(row.get("uuid", ""))
-                elif _name(table.name, key) not in known and _content(row) not in repeats:
+                is_new = _name(table.name, key) not in known and _content(row) not in repeats
+                if is_new and row.get("reading_id") not in kept_whole:
                     yield Change(table.name, key, None, row)
+
+
+def erased(study: Study) -> set[str]:
+    """The UUIDs of the documents that were redacted or purged."""
+    a = t.actions.c
+    return set(study.db.column(sa.select(a.document).where(a.step == "summary", a.document != "")))
+
+
+def refuse_other_texts(study: Study, other: Study) -> None:
+    """Each copy may have imported a different text under one id."""
+    redacted = erased(study)
+    for theirs in other.documents.each(other.documents.ids()):
+        ours = study.db.find(t.Document, t.documents.c.uuid == theirs.uuid)
+        if ours and ours.text != theirs.text and ours.uuid not in redacted:
+            raise CoderError(
+                f"{ours.name} is another text there, so its codings would not fit.\n"
+                "Export that copy's texts and codings, and import them under new ids."
+            )
+
+
+def without_purged(study: Study, changes: Iterable[Change]) -> Iterator[Change]:
+    gone = erased(study) - set(study.db.column(sa.select(t.documents.c.uuid)))
+    for change in changes:
+        row = change.key | (change.before or {}) | (change.after or {})
+        if not gone & {row.get(name) for name in ("uuid", "document_id", "reading_id")}:
+            yield change
+        elif "uuid" in row:
+            gone.add(row["uuid"])
 
 
 def _name(table: str, key: Values) -> str:

@@ -26,6 +26,11 @@ _NEUTRAL = {
     "partner": "husband wife boyfriend girlfriend",
     "royal": "king queen prince princess emperor empress",
     "hero": "hero heroine",
+    "deity": "god goddess",
+    "performer": "actor actress",
+    "tailor": "tailor seamstress",
+    "waiter": "waiter waitress",
+    "businessperson": "businessman businesswoman",
     "title": "mr mrs ms sir madam",
     "gender": "male female masculine feminine",
 }
@@ -45,7 +50,7 @@ def mask(text: str, values: Mapping[str, str]) -> Masked:
         word = match["word"]
         neutral = known.get(word.lower()) or known.get(word.lower().removesuffix("s"))
         if word in names and not neutral:
-            neutral = f"name {numbers.setdefault(word, len(numbers) + 1)}"
+            neutral = f"name{numbers.setdefault(word, len(numbers) + 1)}"
         if neutral:
             if match["an"]:  # It would tell American from Chinese.
                 placeholders.append(((match.start() + 1, match.start() + 2), ""))

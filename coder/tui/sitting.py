@@ -1,5 +1,6 @@
 """A document on the coding screen: its reading, the cursor, and what is marked or suggested."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from rich.style import Style
@@ -71,7 +72,10 @@ class Sitting:
             self.cursor.to_sentence(span[0] if start_by else span[1] - 1)
 
     def pending(self, span: Span) -> list[Suggestion]:
-        near = (each for each in self.suggestions if overlaps(each.span, span))
+        first = bisect_right(self.suggestions, span[0], key=lambda each: each.span[1])
+        near = self.suggestions[
+            first : bisect_left(self.suggestions, span[1], key=lambda each: each.span[0])
+        ]
         return [
             each for each in near if self.reading.is_pending(each) and self.tree.get(each.code_id)
         ]

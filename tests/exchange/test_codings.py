@@ -158,3 +158,27 @@ def test_a_failed_export_leaves_the_old_file(stocked, monkeypatch):
     monkeypatch.setattr("coder.exchange.records._cell", full_disk)
     assert "No space" in stocked.refuses("export", "texts", "-o", "out.csv")
     assert [path.read_text() for path in Path().glob("*out.csv*")] == ["old"]
+
+
+def test_codings_saved_by_r_or_pasted_from_a_page_read_as_clean_ones(stocked):
+    lines = [
+        "mei,Zoe\u0308,mentorship,NA,NA,old\xa0 painter,NA,finished,NA",
+        "tom,Zoë,NA,NA,NA,NA,NA,NA,NA",
+    ]
+    stocked.add_codings(lines, WIDE)
+    assert [(row["code"], row["quote"]) for row in stocked.exported("codings")] == [
+        ("mentorship", "old painter"),
+        (None, None),
+    ]
+    assert len(stocked.json("status")["coders"]) == 1
+
+
+def test_a_file_extends_a_reading_made_in_the_app_only_where_it_adds_something(stocked, desk):
+    desk.reading().finish(desk.study.codebook.tree())
+    stocked.add_codings(["mei,ben,,,"])
+    paragraph = stocked("agreement", "--methods", "markdown")
+    stocked("export", "codings", "-o", "own.csv")
+    stocked("import", "codings", "own.csv")
+    assert stocked("agreement", "--methods", "markdown") == paragraph
+    stocked.add_codings(["mei,ana,dragons,0,3"])
+    assert stocked.json("agreement")["codes"]["dragons"]["counts"]["first"] == 1

@@ -56,6 +56,7 @@ def test_in_one_column_a_comma_is_text_and_equal_rows_stay_apart(coder):
         ("in-1", "One, two"),
         ("in-2", "One, two"),
     ]
+    assert "same text under another id for: again" in coder.add_texts({"again": "One, two"})
 
 
 def test_a_folder_gives_a_document_for_each_file(coder):

@@ -138,6 +138,8 @@ def test_a_long_table_gives_each_pair_of_three_coders(coder):
         ("1,2\n1,1\n2,2", [], "looks like ratings"),
         ("ana,ben\n1,2\n1,7", ["--categories", "1,2,3"], "row 3: ben gives 7"),
         ("ana,ben\nlow,high\nlow,low", ["--level", "ordinal"], "List them in order"),
+        ("ana,ben\n1,2\n2,2\n#DIV/0!,1", [], "row 4: ana gives #div/0!"),
+        ("id,ana,ben\na,1,0\nb,1,1\nTotal,2,1", [], "row 4 sums up"),
         ("ana,ben\n1,2", ["--coders", "ana,chi"], "no column `chi`"),
     ],
 )

@@ -1,3 +1,4 @@
+import getpass
 import random
 import shutil
 import sqlite3
@@ -6,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from coder.study import revising
+from coder.errors import CoderError
+from coder.study import erasing, revising
 from coder.study.desk import Desk
 from tests.support import contents
 from tests.support.actions import act_at_random
@@ -159,3 +161,39 @@ def test_an_unrelated_or_newer_study_is_refused(stocked, handouts):
     Path("notes.db").write_text("These are notes, whatever the name of the file says.")
     assert "not a study" in stocked.refuses("merge", "notes.db", "--yes")
     assert state(stocked) == before
+
+
+def test_two_copies_that_imported_the_same_file_share_its_documents(stocked):
+    stocked("copy", "copy")
+    copy = stocked.at("copy")
+    for each in (stocked, copy):
+        each.add_texts({"new": "Mei came."})
+    copy.add_codings(["new,ben,mentorship,0,3"])
+    stocked("merge", "copy", "--yes")
+    assert [row["quote"] for row in stocked.exported("codings")] == ["Mei"]
+    stocked.add_texts({"newer": "One text."})
+    copy.add_texts({"newer": "Another."})
+    assert "newer is another text there" in stocked.refuses("merge", "copy", "--yes")
+
+
+def test_nothing_strands_the_work_in_a_handout(stocked, handouts):
+    with stocked.open(getpass.getuser()) as study:
+        with pytest.raises(CoderError, match="Can't undo “start the round pilot”"):
+            study.history.undo()
+        with pytest.raises(CoderError, match="Handouts are out"):
+            revising.split(study, study.codebook.tree().named("mentorship"), "advice")
+    assert "is for the main study" in handouts[0].refuses("import", "codings", "codings.csv")
+
+
+def test_work_on_a_purged_document_stays_out_and_the_rest_comes_in(stocked, handouts):
+    at_work(handouts[0], lambda s, tree, reading: reading.tag_new((0, 3), "names"))
+    at_work(stocked, lambda study, tree, reading: erasing.purge(study, reading.document))
+    assert "purged documents is left out" in stocked("merge", "ana", "--yes")
+    status = stocked.json("status")
+    assert (status["documents"], status["codings"], status["codes"]) == (3, 0, 7)
+
+
+def test_a_blind_coder_cannot_take_a_colleagues_work_as_a_handout(stocked, handouts):
+    at_work(handouts[1], lambda s, tree, reading: reading.finish(tree))
+    stocked("--as", "ana", "merge", "ben", "--yes")
+    assert "ben's work" in stocked.refuses("--as", "ana", "round", "handout", "pilot", "ben")

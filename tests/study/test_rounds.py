@@ -116,8 +116,8 @@ def test_masks_hide_names_gender_and_origin_and_keep_the_offsets():
         shown.text
         == mask(girl, values).text
         == (
-            "The Lost Kite\n[name 1] was a [origin] [child]. "
-            "[they] told [them/their] [parent], who helped [name 1]."
+            "The Lost Kite\n[name1] was a [origin] [child]. "
+            "[they] told [them/their] [parent], who helped [name1]."
         )
     )
     start = boy.index("told")

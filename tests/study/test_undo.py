@@ -3,7 +3,7 @@ import random
 import pytest
 
 from coder.errors import CoderError
-from coder.study import revising
+from coder.study import erasing, revising
 from coder.study.desk import Desk
 from tests.support import contents
 from tests.support.actions import act_at_random
@@ -59,3 +59,17 @@ def test_a_new_action_ends_what_could_be_redone(desk):
     revising.add(desk.study, "two")
     with pytest.raises(CoderError, match="Nothing to redo"):
         desk.study.history.redo()
+
+
+def test_undo_refuses_to_take_away_a_value_that_someone_has_given(stocked, desk):
+    code = desk.study.codebook.tree().named("orientation")
+    revising.revise(desk.study, code, levels=[*code.levels, "neither"])
+    stocked.add_codings(["mei,ben,orientation,neither"], "document,coder,code,value")
+    with pytest.raises(CoderError, match="its values don't allow"):
+        desk.study.history.undo()
+
+
+def test_redacting_a_short_passage_spares_other_documents_history(desk):
+    desk.reading(2).tag_new((0, 3), "dragons")
+    erasing.redact(desk.study, desk.document(1), (13, 14))  # The word "a".
+    assert desk.study.history.undo().label == "add dragons and tag with it"

@@ -39,7 +39,7 @@ class Driver:
     @property
     def screen(self):
         strips = self.app.screen._compositor.render_strips()
-        return "\n".join(strip.text for strip in strips).replace("\xa0", " ")
+        return "\n".join(strip.text for strip in strips)
 
     @property
     def notices(self):

@@ -15,7 +15,9 @@ async def test_a_filter_is_completed_sorted_and_made_the_queue(stocked, app):
         await ana.press("A")
         assert "of 4" in ana.screen
         await ana.press("f2 escape /", "sex:f", "enter")
-        assert "No document has the variable sex" in ana.screen, ana.screen
+        assert "No document has the variable sex" in ana.screen
+        await ana.press("escape /", "gender:girl", "enter")
+        assert "gender can be female, male" in ana.screen
         await ana.press("escape /", "painter", "enter enter 1")
         assert ana.codings() == [("mentorship", "An old painter taught her.")]
 
@@ -108,7 +110,7 @@ async def test_a_run_that_fails_or_is_stopped_keeps_its_replies(coder, server, a
         called, release = threading.Event(), threading.Event()
         server.script = [completion("Two.")]
         server.answer = lambda request: called.set() or release.wait(30)
-        ana.send("enter", "tab", "tab", "tab", "tab", "1", "enter")
+        ana.send("enter", "enter")  # The form has kept its answers.
         await asyncio.to_thread(called.wait, 30)
         await ana.press("x")
         release.set()

@@ -14,6 +14,7 @@ from coder.tui.widgets.label import Label
 from coder.tui.widgets.rows import Rows
 
 _MOST_ROWS = 10
+_KEYS = "type to narrow · ↑↓ · enter · esc"
 
 
 class Option(NamedTuple):
@@ -31,7 +32,7 @@ class Picker(Dialog):
         create: tuple[str, Callable[[str], Outcome]] | None = None,
     ) -> None:
         """`create` is a label and a call for text that names none of the options."""
-        super().__init__(title, "type to narrow · ↑↓ · enter · esc")
+        super().__init__(title, _KEYS)
         self._options, self._create = options, create
         self._found: list[Option] = []
         self._typed: str | None = None
@@ -63,6 +64,7 @@ class Picker(Dialog):
                 label, create = self._create
                 self._found.append(Option(f"+ {label} “{typed}”", partial(create, typed)))
             self._list.show(len(self._found), 0)
+            self._box.border_subtitle = line(_KEYS if self._found else "nothing matches · esc")
         self._detail.show((self._found and self._found[self._list.cursor].detail) or Text())
 
     def _rows(self, positions: range, _width: int) -> list[Text]:

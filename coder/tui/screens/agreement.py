@@ -67,7 +67,8 @@ class AgreementPage(Listing[int]):
             self._measured, self.items, self.heading, self.when_empty = None, (), "", shown
         else:
             self._measured, self.items = shown, range(len(shown.rows) - 1)
-            self.heading = report.heading(shown.found, shown.panel)
+            pooled = " ".join(shown.rows[-1][:2])
+            self.heading = f"{report.heading(shown.found, shown.panel)} · {pooled}"
 
     @property
     def shown(self) -> _Shown:
@@ -95,7 +96,14 @@ class AgreementPage(Listing[int]):
         said = [f"Press {self.key_of('disagreements')} for the disagreements on {about}"]
         if code and code[1].figures[report.headline(panel)].value is not None:
             said += filter(None, [report.beside(code[1]), *report.remarks(panel, code[1])])
-        notes = " ".join([*report.starred(panel), *self.shown.found.notes])
+        elif code:
+            said = [f"No figure: {code[1].figures[report.headline(panel)].reason}"]
+        notes = " ".join(
+            [
+                *self.shown.found.notes,
+                *(report.starred(panel) if code and code[1].unit != panel.unit else []),
+            ]
+        )
         return Text.assemble(literal(". ".join(said) + ".\n"), literal(notes, "dim"))
 
     async def action_choose(self) -> None:

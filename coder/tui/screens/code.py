@@ -13,7 +13,7 @@ from coder.settings import remember, remembered
 from coder.study.code_tree import CodeTree
 from coder.study.suggestion import Suggestion
 from coder.study.tables import Action as Entry
-from coder.study.tables import Code
+from coder.study.tables import Code, Kind
 from coder.tui.look import ink, line, literal
 from coder.tui.screens.page import Page
 from coder.tui.sitting import Sitting
@@ -117,7 +117,11 @@ class CodePage(Page):
         self._queue.show(len(desk.queue), position, (desk.queue, sitting and sitting.reading.state))
         self._codes.show(self.tree_, sitting.reading if sitting else None, self._code_in_view())
         if self.has_class("narrow"):
-            self._legend.show(legend(self.tree_, sitting.reading.values if sitting else {}, dark))
+            self._legend.show(
+                legend(
+                    self.tree_, sitting.reading.values if sitting else {}, dark, self.size.width - 2
+                )
+            )
         if not sitting:
             self._empty.show(literal(_EMPTY.format(key=self.key_of("generate_screen"))))
             self._first_run.show(Text())
@@ -250,8 +254,9 @@ class CodePage(Page):
         reading.finish(codes)
         self.caught_up()
         said = []
-        if unrated := [c.name for c in codes if not c.is_tag and c.id not in reading.values]:
-            said.append(f"Finished {reading.document.name} without {joined(unrated)}.")
+        unrated = [c.name for c in codes if not c.is_tag and c.id not in reading.values]
+        if unrated and reading.document.kind != Kind.WORDS:
+            said.append(f"Finished. Not rated: {joined(unrated)}.")
         if not self.desk.advance():
             queue = count(len(self.desk.queue), "document")
             said.append(f"That was the last of {queue}. {self._next_step()}")

@@ -6,10 +6,11 @@ from functools import partial
 from rich.text import Text
 
 from coder.display import count
-from coder.errors import CoderError
+from coder.errors import CoderError, listed
 from coder.study import query_line
+from coder.study.documents import AUTOMATIC
 from coder.study.query import EXCLUDED
-from coder.study.query_line import Term, field_for, terms_of
+from coder.study.query_line import FIELDS, Term, field_for, terms_of
 from coder.study.tables import Document
 from coder.tui.dialogs import documents as dialogs
 from coder.tui.dialogs.picker import Option, Picker
@@ -27,15 +28,19 @@ class CorpusPage(Listing[int]):
     def __init__(self) -> None:
         super().__init__()
         self._widths: dict[str, int] = {}
-        self._name_width = 0
+        self._name_width = self._filtered_in = 0
 
     def load(self) -> None:
         self.when_empty = (
             "No document matches. Press / to change the filter, or escape to clear it."
         )
+        if self._filtered_in != self.desk.round.id:
+            self._filtered_in, self.search.value = self.desk.round.id, ""
         self.search.placeholder = "/ filters: status:unread" if self.desk.is_blind else self.SEARCH
         try:
             self.items = self.desk.find(self.search.value)
+            if not self.items:
+                self.when_empty += self._known_values()
         except CoderError as error:
             self.items, self.when_empty = (), str(error)
         fields = {term.field for term in terms_of(self.search.value)}
@@ -47,14 +52,19 @@ class CorpusPage(Listing[int]):
             self.when_empty = f"There are no documents yet. Press {key} to generate some."
         self._measure(self.items[:: len(self.items) // _SAMPLED + 1])
 
+    def _known_values(self) -> str:
+        named = (term.field for term in terms_of(self.search.value) if term.field not in FIELDS)
+        known = {name: self.study.documents.values(name) for name in named}
+        return "".join(f"\n{name} can be {listed(v)}." for name, v in known.items() if v)
+
     def _measure(self, sample: Sequence[int]) -> None:
-        """Choose the columns: first the variables that tell documents apart in a few values."""
-        values: dict[str, set[str]] = {}
+        """Choose the columns: first the conditions that most documents have, in the fewest values."""
+        values: dict[str, list[str]] = {}
         for own in self._variables(sample).values():
             for name, value in own.items():
-                values.setdefault(name, set()).add(value)
+                values.setdefault(name, []).append(value)
         values.pop(EXCLUDED, None)
-        names = sorted(values, key=lambda name: (len(values[name]) == 1, len(values[name])))
+        names = sorted(values, key=lambda n: (n in AUTOMATIC, -len(values[n]), len(set(values[n]))))
         self._widths = {n: min(max(map(len, {n, *values[n]})), _WIDEST) + 2 for n in names}
         longest = max(map(len, self.desk.names(sample).values()), default=0)
         self._name_width = min(max(longest, 8), 2 * _WIDEST) + 2

@@ -37,6 +37,7 @@ class GeneratePage(Listing[Path]):
     def __init__(self) -> None:
         super().__init__()
         self._designs: dict[Path, Design | str] = {}
+        self._answers: dict[Path, dict[str, str]] = {}
         self._run: Run | None = None
         self._worker: Worker[None] | None = None
         self._began = 0.0
@@ -87,7 +88,8 @@ class GeneratePage(Listing[Path]):
         )
 
     async def action_choose(self) -> None:
-        design, last = self._designs[self.item], remembered()
+        path, design = self.item, self._designs[self.item]
+        last = remembered() | self._answers.get(path, {})
         if self._is_running:
             raise CoderError(f"A run is going. {self.key_of('stop')} stops it.")
         if isinstance(design, str):
@@ -102,10 +104,12 @@ class GeneratePage(Listing[Path]):
                 raise CoderError("The study has all of these trials. Raise the repeats for more.")
             model = await asyncio.to_thread(_open_model, answers)
             remember(**{name: answers[name] for name in ("model", "base_url", "key_env")})
+            self._answers[path] = answers
             self._run, self._began = run, time.monotonic()
             self._log.clear()
             self._worker = self.app.run_worker(self._generate(run, model, concurrency))
 
+        calls = count(len(design.conditions()) * len(design.turns), "call")
         fields = [
             Field("model", "Model", last.get("model", ""), _MODEL_HINT),
             Field(
@@ -123,12 +127,14 @@ class GeneratePage(Listing[Path]):
             Field(
                 "repeats",
                 "Repeats",
-                str(design.repeats),
-                f"Each is {count(len(design.conditions()) * len(design.turns), 'call')}.",
+                last.get("repeats", str(design.repeats)),
+                "Trials that the study has already are not made again.",
             ),
-            Field("concurrency", "Calls at a time", "8"),
+            Field("concurrency", "Calls at a time", last.get("concurrency", "8")),
         ]
-        await self.app.push_screen(Form(f"Run {design.name}", fields, start))
+        await self.app.push_screen(
+            Form(f"Run {design.name}: {calls} for each repeat", fields, start)
+        )
 
     async def _generate(self, run: Run, model: "Model", concurrency: int) -> None:
         try:

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.widgets import Input
 
 from coder.errors import CoderError
+from coder.study.query_line import terms_of
 from coder.tui.keyed import Keyed
 from coder.tui.look import line, literal
 from coder.tui.screens.page import Page
@@ -70,7 +71,7 @@ class Listing(Page, Generic[Item]):
     def draw(self) -> None:
         self.list.show(len(self.items))
         typing = self.focused is self.search and self.completions(self.search.value)
-        offered = "tab: " + "  ".join(each.split()[-1] for each in typing or [])
+        offered = "tab: " + "  ".join(str(terms_of(each)[-1]) for each in typing or [])
         self._heading.show(line(offered, "dim") if typing else line(self.heading, "bold"))
         columns, detail = self.columns(), self.detail(self.item) if self.items else None
         self._columns.display, self._detail.display = (

@@ -20,6 +20,7 @@ from coder.tui.widgets.label import Label
 
 Result = TypeVar("Result")
 _POLL_SECONDS = 2
+_UNSEEN = (-1, -1)
 
 
 class Page(Keyed):
@@ -29,7 +30,7 @@ class Page(Keyed):
 
     def __init__(self) -> None:
         super().__init__()
-        self._version = self._round = -1
+        self._version, self._round = _UNSEEN, -1
         self._tabs = Label(id="tabs")
         self._footer = Label(id="footer")
 
@@ -79,11 +80,12 @@ class Page(Keyed):
 
     def caught_up(self) -> None:
         """Note one action of this screen's own, which it has shown without loading."""
-        if self.study.history.version() == self._version + 1:
-            self._version += 1
+        following = self._version[0] + 1, self._version[1]
+        if self.study.history.version() == following:
+            self._version = following
 
     def reload(self) -> None:
-        self._version = -1
+        self._version = _UNSEEN
         self.sync()
 
     def in_background(self, work: Callable[[], Result], then: Callable[[Result], None]) -> None:

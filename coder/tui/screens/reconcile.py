@@ -9,8 +9,9 @@ from textual.containers import Horizontal
 
 from coder.errors import CoderError
 from coder.study import revising
-from coder.study.consensus import WHOLE, Mark, Point, Reconciliation
+from coder.study.consensus import Reconciliation
 from coder.study.overlap import Overlap
+from coder.study.points import WHOLE, Mark, Point
 from coder.text import Span
 from coder.text.masked import Masked
 from coder.tui.cursor import Cursor
@@ -57,9 +58,7 @@ class ReconcilePage(Page):
 
     def _advance(self) -> None:
         order = [*range(self._at + 1, len(self._points)), *range(max(self._at, 0))]
-        self._at = next(
-            (i for i in order if self._points[i].key not in self.found.rulings), self._at
-        )
+        self._at = next((i for i in order if self.found.ruling(self._points[i]) is None), self._at)
 
     @property
     def found(self) -> Reconciliation:
@@ -78,13 +77,12 @@ class ReconcilePage(Page):
         for column, reader in enumerate(self._readers):
             reader.display = column < len(coders)
         if not self._points:
-            self._heading.show(
-                line("They agree everywhere." if self._found else "Reading…", "bold")
-            )
+            said = f"No disagreements. {self.key_of('carry_over')} stores what they agree on."
+            self._heading.show(line(said if self._found else "Reading…", "bold"))
             self._status.show(Text())
             return
-        point, rulings = self.point, self.found.rulings
-        settled = sum(each.key in rulings for each in self._points)
+        point = self.point
+        settled = sum(self.found.ruling(each) is not None for each in self._points)
         place = f"{self._at + 1} of {len(self._points)}"
         parts = (
             point.code.name,
@@ -104,7 +102,7 @@ class ReconcilePage(Page):
                 partial(self._highlights, who),
             )
             reader.show(view, point.place[0])
-        self._status.show(self._ruling(point, rulings.get(point.key)))
+        self._status.show(self._ruling(point, self.found.ruling(point)))
         self._detail.show(definition(point.code))
 
     def _highlights(self, who: str, _in_view: Span) -> list[Highlight]:
@@ -115,7 +113,7 @@ class ReconcilePage(Page):
         for code, span in self.found.spans(point.document, who):
             style = tint(code.colour, dark) if code.id == point.code.id else Style.null()
             found.append(Highlight(span, style, code.key or "•", ink(code.colour, dark)))
-        ruled = (mark.span for mark in self.found.rulings.get(point.key, []))
+        ruled = (mark.span for mark in self.found.ruling(point) or [])
         underlined = [Highlight(span, Style(underline=True)) for span in ruled]
         return [*found, *underlined, Highlight(point.place, Style(bold=True))]
 
@@ -152,10 +150,11 @@ class ReconcilePage(Page):
         point = self.point
         if point.place == WHOLE:
             raise CoderError("This is about the whole document, so it has no ends.")
-        marks = self.found.rulings.get(point.key) or point.union()
+        marks = self.found.ruling(point) or point.union()
         cursor = Cursor(point.document.text, point.document.sentences)
         span = cursor.resized((marks[0].span[0], marks[-1].span[1]), start_by, end_by)
-        self._settle([Mark(*span)], stay=True)
+        start, end = max(span[0], point.place[0]), min(span[1], point.place[1])
+        self._settle([marks[0]._replace(start=start, end=end)], stay=True)
 
     async def action_other_value(self) -> None:
         code = self.point.code
@@ -165,6 +164,10 @@ class ReconcilePage(Page):
             Option(each, partial(self._settle, [Mark(None, None, each)])) for each in code.levels
         ]
         await self.app.push_screen(Picker(code.name, options))
+
+    def action_carry_over(self) -> None:
+        self.found.carry_over()
+        self.bench.tell("The consensus has all that the coders agree on.")
 
     def action_move(self, by: int) -> None:
         self._at = max(min(self._at + by, len(self._points) - 1), 0)
@@ -184,7 +187,7 @@ class ReconcilePage(Page):
 
     async def action_rule(self) -> None:
         point, passage = self.point, self._passage()
-        side = "exclude" if self.found.rulings.get(point.key) == [] else "include"
+        side = "exclude" if self.found.ruling(point) == [] else "include"
         fields = [
             Field("rule", "Rule", f"Passages such as “{passage}”" if passage else ""),
             Field("field", "Add it to", side, choices=("include", "exclude")),

@@ -14,6 +14,7 @@ from coder.report import rounds as report
 from coder.study import merging
 from coder.study.copying import handout_folder, write_handout
 from coder.study.planning import Plan, start_round
+from coder.study.study import DATABASE
 from coder.study.tables import Round
 from coder.tui.dialogs.dialog import Answers, Ask
 from coder.tui.dialogs.form import Field, Form, whole_number
@@ -147,7 +148,10 @@ class RoundsPage(Listing[Round]):
             self.bench.tell(f"Wrote {written} to {folder}. Send {name} that folder.", seconds=10)
 
         options = [
-            Option(part.coder, partial(write, part.coder)) for part in study.rounds.parts(round)
+            Option(part.coder, partial(write, part.coder))
+            for part in sorted(
+                study.rounds.parts(round), key=lambda p: p.coder == self.desk.coder.name
+            )
         ]
         if not options:
             raise CoderError("Only a round with named coders has handouts.")
@@ -164,7 +168,11 @@ class RoundsPage(Listing[Round]):
             if previews:
                 await self._offer_merge(*previews[0])
 
-        path = Field("path", "Its folder", hint="A whole path, or one from the study's folder.")
+        handouts = (db.parent for db in sorted(self.study.root.glob(f"exports/*/{DATABASE}")))
+        likeliest = next((str(each.relative_to(self.study.root)) for each in handouts), "")
+        path = Field(
+            "path", "Its folder", likeliest, hint="A whole path, or one from the study's folder."
+        )
         await self.app.push_screen(Form("Merge a handout", [path], preview, follow_up))
 
     async def _offer_merge(self, path: Path, outcome: merging.Outcome) -> None:
@@ -184,6 +192,7 @@ class RoundsPage(Listing[Round]):
             }
         lines = [
             *aligned(report.merge_rows(outcome), "<>"),
+            *outcome.notes,
             *(f"Conflict. {c}" for c in outcome.conflicts),
         ]
         await self.app.push_screen(Ask("Merge", literal("\n".join(lines)), answers))

@@ -56,7 +56,12 @@ class WordsPage(Listing[Word]):
         return rows
 
     def detail(self, item: Word) -> Text:
-        return legend(CodeTree(code for code in self._tree if code.is_tag), {}, self.bench.dark)
+        return legend(
+            CodeTree(code for code in self._tree if code.is_tag),
+            {},
+            self.bench.dark,
+            self.size.width - 2,
+        )
 
     def _toggle(self, code: Code) -> None:
         toggle_everywhere(self.desk, self.item, code)

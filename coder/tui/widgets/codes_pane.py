@@ -55,12 +55,13 @@ class CodesPane(Vertical):
         return rows
 
 
-def legend(tree: CodeTree, values: dict[int, str], dark: bool) -> Text:
+def legend(tree: CodeTree, values: dict[int, str], dark: bool, width: int) -> Text:
     """Each code that has a key. No entry breaks over a line."""
-    entries = []
-    for code in tree.active():
-        if code.key:
-            name = code.name if code.is_tag else f"{code.name}: {values.get(code.id, '–')}"
-            key = (code.key + "\xa0", ink(code.colour, dark))
-            entries.append(Text.assemble(key, line(name.replace(" ", "\xa0"))))
-    return Text("  ").join(entries)
+    lines = [Text()]
+    for code in (code for code in tree.active() if code.key):
+        name = code.name if code.is_tag else f"{code.name}: {values.get(code.id, '–')}"
+        entry = Text.assemble((code.key, ink(code.colour, dark)), line(f" {name}"))
+        if lines[-1] and lines[-1].cell_len + 2 + entry.cell_len > width:
+            lines.append(Text())
+        lines[-1] = Text.assemble(lines[-1], "  " if lines[-1] else "", entry)
+    return Text("\n").join(lines)
