@@ -78,7 +78,7 @@ def run(folder):
                 terminal.press("\x1b", "100,001")
             report(query[:32], median(times), median(repaints), 10)
         terminal.press("\r", "transcript")
-        terminal.rest(10)  # For spaCy to load, and to highlight the transcript.
+        terminal.rest(8)  # For spaCy to load, and to highlight the transcript.
         moves, tags = zip(
             *((terminal.press("j", "▌"), terminal.press("5", "▌")) for _ in range(60)), strict=True
         )

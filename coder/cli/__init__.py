@@ -1,5 +1,6 @@
 """The command line: parse, call, print. Commands import what they need only when they run."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -58,6 +59,7 @@ def coder(
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    gc.set_threshold(100_000)  # At the default, imports pause again and again to collect nothing.
     try:
         cli(arguments, prog_name="coder")
     except Exception as error:

@@ -47,16 +47,23 @@ class ActiveReading:
     def __init__(self, study: "Study", coder: Coder, round: Round, document: Document) -> None:
         self.coder, self.round, self.document = coder, round, document
         self.suggestions_shown = False
+        self.taggings: list[Tagging] = []
         self._study = study
         self._key = {"uuid": reading_uuid(round, coder, document.uuid)}
         self.reload()
 
-    def reload(self) -> None:
+    def reload(self, near: Span | None = None) -> None:
+        """With `near`, only the codings that overlap it have changed."""
         with self._study.db.transaction() as connection:
             self._row = connection.execute(_READING, self._key).first()
             self._id = self._row.id if self._row else 0
-            self.taggings = self._taggings()
             c = t.codings.c
+            if near:
+                kept = [each for each in self.taggings if not overlaps(each.span, near)]
+                there = c.start.is_(None) | ((c.start < near[1]) & (c.end > near[0]))
+                self.taggings = sorted(kept + self._taggings(there))
+                return
+            self.taggings = self._taggings()
             rated = sa.select(c.code_id, c.value).where(self._own, c.start.is_(None), c.value != "")
             self.values: dict[int, str] = self._study.db.mapping(rated)
             rows = connection.execute(_DISMISSED, self._key)
@@ -99,14 +106,18 @@ class ActiveReading:
         if span[0] >= span[1]:
             raise CoderError("There is no text here to tag.")
         same = [each for each in self.at(span) if each.code_id == code.id]
+        near = (
+            min([span, *(each.span for each in same)])[0],
+            max([span[1], *(each.end for each in same)]),
+        )
         if not self._all_tagged(span, same):
-            with self._act(f"tag {code.name}") as edit:
+            with self._act(f"tag {code.name}", near) as edit:
                 for each in same:
                     if contains(span, each.span) and not (each.memo or each.subject):
                         edit.delete(t.codings, self._own, t.codings.c.id == each.id)
                 self._tag(edit, code.id, span)
             return
-        with self._act(f"untag {code.name}") as edit:
+        with self._act(f"untag {code.name}", near) as edit:
             for each in same:
                 self._cut(edit, each, span)
 
@@ -153,7 +164,7 @@ class ActiveReading:
                 edit.insert(t.codings, reading_id=self._id, code_id=code.id, value=value)
 
     def accept(self, suggestion: Suggestion) -> None:
-        with self._act("accept a suggestion") as edit:
+        with self._act("accept a suggestion", suggestion.span) as edit:
             self._tag(edit, suggestion.code_id, suggestion.span, origin=Origin.SUGGESTION)
 
     def dismiss(self, suggestion: Suggestion) -> None:
@@ -198,7 +209,7 @@ class ActiveReading:
             edit.update(t.readings, t.readings.c.id == self._id, finished=False, covers="")
 
     @contextmanager
-    def _act(self, label: str) -> Iterator[Edit]:
+    def _act(self, label: str, near: Span | None = None) -> Iterator[Edit]:
         about = {"round": self.round.uuid, "document": self.document.uuid}
         try:
             with self._study.history.act(label, **about) as edit:
@@ -210,7 +221,7 @@ class ActiveReading:
                     consensus = t.uuid_of(about["round"], _CONSENSUS_UUID, about["document"])
                     edit.update(t.readings, t.readings.c.uuid == consensus, finished=False)
         finally:
-            self.reload()
+            self.reload(near)
 
 
 def begin_reading(

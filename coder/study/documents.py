@@ -1,5 +1,7 @@
 """Documents and their variables."""
 
+import json
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -7,7 +9,7 @@ import sqlalchemy as sa
 
 from coder.errors import CoderError, listed
 from coder.study import tables as t
-from coder.study.database import Database, batches
+from coder.study.database import Condition, Database, batches
 from coder.study.history import History
 from coder.study.query import EXCLUDED, Query
 from coder.study.tables import Document, Kind
@@ -86,8 +88,10 @@ class Documents:
         return self._db.count(t.documents, query.matches())
 
     def ids(self, query: Query = Query()) -> list[int]:
-        found = sa.select(t.documents.c.id).where(query.matches())
-        return self._db.column(found.order_by(*query.order()))
+        found = sa.select(t.documents.c.id).where(query.matches()).order_by(*query.order())
+        # One string crosses into Python several times faster than 100,000 rows.
+        listing = sa.func.aggregate_strings(sa.cast(found.subquery().c.id, sa.String), ",")
+        return list(json.loads(f"[{self._db.value(sa.select(listing)) or ''}]"))
 
     def each(self, ids: Iterable[int]) -> Iterator[Document]:
         for batch in batches(ids, 500):
@@ -108,17 +112,21 @@ class Documents:
         return found
 
     def variable_names(self) -> list[str]:
-        # One step of the index for each name, where DISTINCT would read every row.
-        names, name = [], ""
-        following = sa.select(sa.func.min(t.variables.c.name))
-        while name := self._db.value(following.where(t.variables.c.name > name)):
-            names.append(name)
-        return sorted(names)
+        return self._distinct(t.variables.c.name, sa.true(), sys.maxsize)
 
-    def values(self, name: str, most: int = 200) -> list[str]:
-        v = t.variables.c
-        query = sa.select(v.value).where(v.name == name).distinct()
-        return self._db.column(query.order_by(v.value).limit(most))
+    def values(self, name: str, most: int = 60) -> list[str]:
+        return self._distinct(t.variables.c.value, t.variables.c.name == name, most)
+
+    def _distinct(self, column: sa.ColumnElement[str], where: Condition, most: int) -> list[str]:
+        """By one step of the index for each, where DISTINCT would read every row."""
+        found = [""]
+        following = sa.select(sa.func.min(column)).where(where)
+        with self._db.transaction():
+            while len(found) <= most and (
+                value := self._db.value(following.where(column > found[-1]))
+            ):
+                found.append(value)
+        return sorted(found[1:])
 
     def where(self, conditions: Iterable[str]) -> Query:
         """The query for some `--where` options."""

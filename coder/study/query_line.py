@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from coder.errors import CoderError, listed
 from coder.study import coverage
 from coder.study import tables as t
-from coder.study.database import Condition, Select
+from coder.study.database import Condition
 from coder.study.query import EXCLUDED, Query, has, value_of
 from coder.study.tables import Kind
 
@@ -92,7 +92,7 @@ def _condition(term: Term, whose: list[int], desk: "Desk") -> Condition:
         case "", _:
             return _mentions(term.value, desk)
         case "code", _:
-            return _read(own if desk.is_blind else theirs, r.id.in_(_coded(term.value, desk)))
+            return _read(own if desk.is_blind else theirs, *_coded(term.value, desk))
         case "coder", _:
             return _read(
                 theirs if not term.negated else r.coder_id == study.coders.named(term.value).id
@@ -116,14 +116,13 @@ def _read(*where: Condition) -> Condition:
     return t.documents.c.id.in_(sa.select(t.readings.c.document_id).where(*where))
 
 
-def _coded(name: str, desk: "Desk") -> Select:
+def _coded(name: str, desk: "Desk") -> tuple[Condition, ...]:
     """The readings with a code or one under it. `orientation=communal` asks for a value."""
     tree, c = desk.study.codebook.tree(), t.codings.c
     name, _, value = (name, "", "") if tree.find(name) else name.partition("=")
     family = [code.id for code in tree.family(tree.named(name))]
-    return sa.select(c.reading_id).where(
-        c.code_id.in_(family), c.value == value if value else sa.true()
-    )
+    rated = c.value == value if value else sa.true()
+    return c.reading_id == t.readings.c.id, c.code_id.in_(family), rated
 
 
 def _mentions(phrase: str, desk: "Desk") -> Condition:

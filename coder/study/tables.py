@@ -47,6 +47,8 @@ class Travelling(SQLModel):
 
 
 class Document(Travelling, table=True):
+    __table_args__ = (Index("ix_document_id", "id"),)  # Lists the keys without reading the texts.
+
     name: str = Field(unique=True)
     kind: str
     sentences: list[list[int]] = Field(sa_type=JSON)

@@ -17,7 +17,7 @@ async def test_a_team_moves_to_a_server_and_back(stocked, empty_database, app):
     async with app(server) as ana:
         await ana.press("j 1 o 1 enter f2 /", "code:mentorship paint sort:origin", "enter")
         assert "1 document" in ana.screen
-        for keys in ("f3 enter g", "enter", "f4", "f6", "T", "B", "W 1"):
+        for keys in ("f3 enter g", "enter", "f4", "f6", "T", "B", "W", "1"):
             await ana.press(keys)
     server("copy", "back")
     with server.open() as there, stocked.at("back").open() as back:

@@ -35,9 +35,12 @@ class CodePage(Page):
         self.tree_ = CodeTree([])
         self._sitting: Sitting | None = None
         self._cues: tuple[CodeTree, Cues] | None = None
-        self._last_code = 0
+        self._last_code = self._changes = 0
+        self._state = ""
         self._suggesting = remembered().get("suggestions") != "off"
-        self._queue = Rows(self._queue_rows, lambda row: self.clicked(f"open({row})"), id="queue")
+        self._queue = Rows(
+            self._queue_rows, lambda row: self.clicked(f"open({row})"), framed=True, id="queue"
+        )
         self._reader = Reader(self._point, id="reader")
         self._codes = CodesPane(lambda code: self.clicked(f"apply({code.id})"))
         self._status, self._legend = Label(id="status"), Label(id="legend")
@@ -61,7 +64,9 @@ class CodePage(Page):
         tree = self.study.codebook.tree()
         if [code.model_dump() for code in tree] != [code.model_dump() for code in self.tree_]:
             self.tree_ = tree
-        self.desk.refresh()
+        if self._changes:  # The desk has just made the queue, if this is the first time.
+            self.desk.refresh()
+        self._changes += 1
         old, fresh = self._sitting, self.desk.document(self.desk.document_id)
         if old and fresh and self._is_current() and old.document.model_dump() == fresh.model_dump():
             old.reading.reload()
@@ -76,6 +81,7 @@ class CodePage(Page):
         if reading := self.desk.reading():
             shown = self.desk.mask(reading.document.text)
             self._sitting = Sitting(reading, shown, self.tree_, self.desk.offset)
+        self._state = reading.state if reading else ""
         self.set_timer(1, self._keep_place)
         self._suggest()
 
@@ -113,8 +119,10 @@ class CodePage(Page):
         sitting = self._sitting
         self._empty.display, self._reader.display = not sitting, bool(sitting)
         position = desk.position
-        self._queue.entitle(f"{position + 1 or '–'} of {len(desk.queue):,}")
-        self._queue.show(len(desk.queue), position, (desk.queue, sitting and sitting.reading.state))
+        if sitting and sitting.reading.state != self._state:  # Its mark in the queue changes.
+            self._state, self._changes = sitting.reading.state, self._changes + 1
+        self._queue.caption = f"{position + 1 or '–'} of {len(desk.queue):,}"
+        self._queue.show(len(desk.queue), position, (desk.queue, self._changes))
         self._codes.show(self.tree_, sitting.reading if sitting else None, self._code_in_view())
         if self.has_class("narrow"):
             self._legend.show(
@@ -127,7 +135,7 @@ class CodePage(Page):
             self._first_run.show(Text())
             return
         desk.offset = sitting.cursor.offset
-        self._reader.entitle(self._title(sitting))
+        self._reader.caption = self._title(sitting)
         view = View(
             sitting.document,
             sitting.shown,
@@ -252,6 +260,7 @@ class CodePage(Page):
     def action_finish(self) -> None:
         reading, codes = self.sitting.reading, self.tree_.active()
         reading.finish(codes)
+        self._changes += 1
         self.caught_up()
         said = []
         unrated = [c.name for c in codes if not c.is_tag and c.id not in reading.values]

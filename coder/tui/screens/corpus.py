@@ -58,7 +58,7 @@ class CorpusPage(Listing[int]):
         return "".join(f"\n{name} can be {listed(v)}." for name, v in known.items() if v)
 
     def _measure(self, sample: Sequence[int]) -> None:
-        """Choose the columns: first the conditions that most documents have, in the fewest values."""
+        """Choose the columns: first the conditions that most documents have, in few values."""
         values: dict[str, list[str]] = {}
         for own in self._variables(sample).values():
             for name, value in own.items():

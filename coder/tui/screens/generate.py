@@ -51,6 +51,9 @@ class GeneratePage(Listing[Path]):
             self._designs = {p: _read(p) for p in named_files("corpus", self.study.root).values()}
             self.items = list(self._designs)
 
+    def on_mount(self) -> None:
+        self.set_interval(1, lambda: self._is_running and self.draw())  # For the clock.
+
     def on_screen_resume(self) -> None:
         self.reload()  # A design file may have been added, which the history doesn't show.
 

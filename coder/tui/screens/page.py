@@ -31,6 +31,7 @@ class Page(Keyed):
     def __init__(self) -> None:
         super().__init__()
         self._version, self._round = _UNSEEN, -1
+        self._framed: object = None
         self._tabs = Label(id="tabs")
         self._footer = Label(id="footer")
 
@@ -60,11 +61,13 @@ class Page(Keyed):
         self.set_interval(_POLL_SECONDS, self._poll)
 
     def on_resize(self) -> None:
-        self._poll()
-
-    def _poll(self) -> None:
         if self.app.screen is self:
             with self.bench.notices():
+                self.sync()
+
+    def _poll(self) -> None:
+        with self.bench.notices():
+            if self.app.screen is self and self.study.history.version() != self._version:
                 self.sync()
 
     def sync(self) -> None:
@@ -153,6 +156,9 @@ class Page(Keyed):
             yield tab, f" {gap}{tab.title()}{gap} "
 
     def _draw_frame(self) -> None:
+        if self._framed == (framed := (self.size.width, self.desk.round, self.desk.is_blind)):
+            return
+        self._framed = framed
         tabs = Text()
         for tab, title in self._tab_titles():
             tabs.append(line(title, "bold reverse" if tab == self.app.current_mode else ""))

@@ -94,7 +94,7 @@ class ReconcilePage(Page):
         self._heading.show(line(" · ".join(parts), "bold"))
         labels = {coder.name: coder.label for coder in self._overlap.coders}
         for number, (who, reader) in enumerate(zip(coders, self._readers, strict=False), 1):
-            reader.entitle(f"{number} {labels.get(who, who)}: {_verdict(point.marks[who])}")
+            reader.caption = f"{number} {labels.get(who, who)}: {_verdict(point.marks[who])}"
             view = View(
                 point.document,
                 Masked(point.document.text),
@@ -174,7 +174,7 @@ class ReconcilePage(Page):
 
     def action_page(self, by: int) -> None:
         for reader in self._readers:
-            reader.scroll_relative(y=by * (reader.size.height - 2), animate=False)
+            reader.scroll_lines(by * (reader.height - 2))
 
     def _passage(self) -> str:
         return " ".join(self.point.document.text[slice(*self.point.place)].split())

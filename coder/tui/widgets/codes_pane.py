@@ -11,8 +11,9 @@ from coder.study.active_reading import ActiveReading
 from coder.study.code_tree import CodeTree
 from coder.study.tables import Code
 from coder.tui.look import badge, definition, ink, line
-from coder.tui.widgets.label import Label
 from coder.tui.widgets.rows import Rows
+
+_TEXT_WIDTH = 30
 
 
 class CodesPane(Vertical):
@@ -21,18 +22,21 @@ class CodesPane(Vertical):
         self._codes: list[Code] = []
         self._tree = CodeTree([])
         self._notes: dict[int, str] = {}
-        self._list = Rows(self._rows, lambda row: on_click(self._codes[row]), id="codes")
-        self._definition = Label(id="definition")
+        self._list = Rows(
+            self._rows, lambda row: on_click(self._codes[row]), framed=True, id="codes"
+        )
+        self._definition = Rows(self._definition_rows, lambda _: None, framed=True, id="definition")
+        self._wrapped: dict[int, list[Text]] = {}
         self._defined: Code | None = None
 
     def compose(self) -> ComposeResult:
-        self._list.entitle("Codes")
+        self._list.caption = "Codes"
         yield self._list
         yield self._definition
 
     def show(self, tree: CodeTree, reading: ActiveReading | None, focus: Code | None) -> None:
         if tree is not self._tree:
-            self._tree, self._codes = tree, tree.active()
+            self._tree, self._codes, self._wrapped = tree, tree.active(), {}
             self._list.styles.height = len(self._codes) + 2
         counts = Counter(each.code_id for each in reading.taggings) if reading else Counter()
         self._notes = {key: str(n) for key, n in counts.items()} | (
@@ -40,10 +44,21 @@ class CodesPane(Vertical):
         )
         row = next((i for i, code in enumerate(self._codes) if focus and code.id == focus.id), -1)
         self._list.show(len(self._codes), row, (tree, self._notes, self.app.theme))
-        if focus is not self._defined:
-            self._defined = focus
-            self._definition.entitle(focus.name if focus else "")
-            self._definition.show(definition(focus) if focus else Text())
+        self._defined, self._definition.caption = focus, focus.name if focus else ""
+        lines = self._definition_lines()
+        self._definition.show(len(lines), -1, lines)
+
+    def _definition_lines(self) -> list[Text]:
+        """Wrapped once for each code, since the code in view can change with every key."""
+        if self._defined is None:
+            return []
+        key = self._defined.id
+        if key not in self._wrapped:
+            self._wrapped[key] = list(definition(self._defined).wrap(self.app.console, _TEXT_WIDTH))
+        return self._wrapped[key]
+
+    def _definition_rows(self, positions: range, _width: int) -> list[Text]:
+        return self._definition_lines()[positions.start : positions.stop]
 
     def _rows(self, positions: range, width: int) -> list[Text]:
         rows = []

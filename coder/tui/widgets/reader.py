@@ -8,16 +8,13 @@ from typing import NamedTuple
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.geometry import Region, Size
-from textual.scroll_view import ScrollView
-from textual.strip import Strip
 
 from coder.study.tables import Document
 from coder.text import Span
 from coder.text.masked import Masked
 from coder.text.spans import contains, overlaps
 from coder.tui.layout import Layout
-from coder.tui.widgets.label import Titled
+from coder.tui.widgets.pane import Line, Pane
 
 _MARKS = 4
 _MARGIN = _MARKS + 2
@@ -43,17 +40,16 @@ class View:
     """Those that overlap a stretch of the text, lowest first."""
 
 
-class Reader(ScrollView, Titled, can_focus=False):
+class Reader(Pane):
     def __init__(
         self, on_point: Callable[[int, int | None], None] | None = None, id: str | None = None
     ) -> None:
         """`on_point` gets the offset that was clicked and, in a drag, the one reached."""
-        super().__init__(id=id)
+        super().__init__(framed=True, id=id)
         self._pointed = on_point
         self._view: View | None = None
         self._layout_of: tuple[str, int] = ("", 0)
         self._text = Layout("", [], 0)
-        self._in_view: Sequence[Highlight] = ()
         self._drag_from: int | None = None
         self._followed: tuple[Span, int] | None = None
 
@@ -61,15 +57,15 @@ class Reader(ScrollView, Titled, can_focus=False):
         """Draw a view. If the selection has moved, scroll to it, and above all to `follow`."""
         if self._view and self._view.document.id != view.document.id:
             self._followed = None
-            self.set_scroll(None, 0)
+            self.top = 0
         self._view = view
         self._lay_out()
         if self._followed != (view.selection, follow):
             self._followed = view.selection, follow
             self._reveal()
-        self.refresh()
+        self.paint()
 
-    def on_resize(self) -> None:
+    def fit(self) -> None:
         self._lay_out()
         self._reveal()
 
@@ -79,13 +75,13 @@ class Reader(ScrollView, Titled, can_focus=False):
         return self._view.shown if self._view else Masked("")
 
     def _lay_out(self) -> None:
-        width, shown = min(self.size.width - _MARGIN - 2, _COMFORTABLE), self._shown
+        width, shown = min(self.columns - _MARGIN - 1, _COMFORTABLE), self._shown
         if self._view and width > 0 and self._layout_of != (shown.text, width):
             self._layout_of = shown.text, width
             self._text = Layout(
                 shown.text, list(map(shown.span, self._view.document.sentences)), width
             )
-            self.virtual_size = Size(0, len(self._text.rows))
+            self.length = len(self._text.rows)
 
     def _row_at(self, offset: int) -> int:
         return self._text.row_at(self._shown.span((offset, offset))[0])
@@ -94,49 +90,46 @@ class Reader(ScrollView, Titled, can_focus=False):
         if not self._followed or self._drag_from is not None:
             return
         (start, end), follow = self._followed
-        top, height = self.scroll_offset.y, self.size.height
+        top, height = self.top, self.height
         ahead = min(_LOOK_AHEAD, height // 4)
         for offset in (end - 1, start, follow):
             row = self._row_at(offset)
             top = min(max(top, row + ahead + 1 - height), row - ahead)
-        self.set_scroll(None, max(min(top, len(self._text.rows) - height), 0))
-        self.scroll_target_y = self.vertical_scrollbar.position = self.scroll_y
+        self.scroll_to_line(top)
 
     def a_page_from(self, offset: int, pages: int) -> int:
-        row = self._row_at(offset) + pages * max(self.size.height - _LOOK_AHEAD, 1)
+        row = self._row_at(offset) + pages * max(self.height - _LOOK_AHEAD, 1)
         return self._shown.source(self._text.offset_at(row, 0))
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        rows = self._text.rows[self.scroll_offset.y :][: self.size.height]
-        if self._view and rows:
-            shown = self._shown
-            found = self._view.highlights((shown.source(rows[0][0]), shown.source(rows[-1][1]) + 1))
-            self._in_view = [each._replace(span=shown.span(each.span)) for each in found]
-        return super().render_lines(crop)
+    def lines_in_view(self, base: Style) -> list[Line]:
+        rows, shown = self._text.rows[self.top : self.top + self.height], self._shown
+        if not self._view or not rows:
+            return []
+        found = self._view.highlights((shown.source(rows[0][0]), shown.source(rows[-1][1]) + 1))
+        found = [each._replace(span=shown.span(each.span)) for each in found]
+        selection = shown.span(self._view.selection)
+        return [self._line(row, found, overlaps(selection, row), base) for row in rows]
 
-    def render_line(self, y: int) -> Strip:
-        base, width = self.rich_style, self.scrollable_content_region.width
-        if not self._view or y + self.scroll_offset.y >= len(self._text.rows):
-            return Strip.blank(width, base)
-        row = start, end = self._text.rows[y + self.scroll_offset.y]
-        here = [each for each in self._in_view if overlaps(each.span, row)]
+    def _line(
+        self, row: Span, highlights: Sequence[Highlight], selected: bool, base: Style
+    ) -> Line:
+        start, end = row
+        here = [each for each in highlights if each.span[0] < end and start < each.span[1]]
         marks = list({(each.mark, each.ink): None for each in here if each.mark})
         if len(marks) > _MARKS:
             marks[_MARKS - 1 :] = [("+", Style.null())]
-        segments = [
-            Segment("▌" if overlaps(self._shown.span(self._view.selection), row) else " ", base)
-        ]
+        segments = [Segment("▌" if selected else " ", base)]
         segments += [Segment(mark, base + ink) for mark, ink in marks]
         segments.append(Segment(" " * (_MARKS + 1 - len(marks)), base))
         edges = {start, end, *(e for each in here for e in each.span if start < e < end)}
         for piece in pairwise(sorted(edges)):
             styles = (each.style for each in here if contains(each.span, piece))
             segments.append(Segment(self._text.text[slice(*piece)], sum(styles, base)))
-        return Strip(segments).adjust_cell_length(width, base)
+        return [*segments, Segment("", base)]
 
     def _offset_under(self, event: events.MouseEvent) -> int:
-        x, y = event.screen_offset - self.content_region.offset
-        return self._shown.source(self._text.offset_at(y + self.scroll_offset.y, x - _MARGIN))
+        column, row = self.point_at(event)
+        return self._shown.source(self._text.offset_at(row, column - _MARGIN))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if self._pointed and event.button == 1:
@@ -146,9 +139,8 @@ class Reader(ScrollView, Titled, can_focus=False):
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if self._pointed and self._drag_from is not None:
-            region = self.content_region
-            past = (event.screen_y >= region.bottom) - (event.screen_y < region.y)
-            self.scroll_relative(y=past, animate=False)
+            row = self.point_at(event).y - self.top
+            self.scroll_to_line(self.top + (row >= self.height) - (row < 0))
             self._pointed(self._drag_from, self._offset_under(event))
 
     def on_mouse_up(self) -> None:

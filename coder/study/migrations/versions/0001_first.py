@@ -72,6 +72,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name="uq_document_name"),
         sa.UniqueConstraint("uuid", name="uq_document_uuid"),
     )
+    op.create_index("ix_document_id", "document", ["id"], unique=False)
     op.create_table(
         "round",
         sa.Column("id", sa.Integer(), nullable=False),
