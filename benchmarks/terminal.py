@@ -36,6 +36,13 @@ class Terminal:
         while select.select([self._ours], [], [], seconds)[0]:
             os.read(self._ours, 1 << 16)
 
+    def idle(self):
+        """Until the program has stopped working in the background."""
+        before = None
+        while before != (ticks := Path(f"/proc/{self._process.pid}/stat").read_text().split()[13]):
+            before = ticks
+            self.rest(0.5)
+
     def press(self, keys, shows=""):
         """Seconds from the keys to the paint that shows some text."""
         self.rest()

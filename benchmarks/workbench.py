@@ -69,6 +69,7 @@ def run(folder):
         repaints = [terminal.press("j", "Key") for _ in range(60)]
     with Terminal(command, "Codes") as terminal:
         terminal.press("\x1bOQ", "documents")  # F2, the Corpus screen.
+        terminal.idle()
         for query in QUERIES:
             times = []
             for _ in range(3):
@@ -78,7 +79,7 @@ def run(folder):
                 terminal.press("\x1b", "100,001")
             report(query[:32], median(times), median(repaints), 10)
         terminal.press("\r", "transcript")
-        terminal.rest(8)  # For spaCy to load, and to highlight the transcript.
+        terminal.idle()  # For spaCy to load, and to highlight the transcript.
         moves, tags = zip(
             *((terminal.press("j", "▌"), terminal.press("5", "▌")) for _ in range(60)), strict=True
         )
@@ -88,7 +89,7 @@ def run(folder):
         report("next document", median(nexts), median(repaints), 3)
         terminal.press("\x1bOR", "codes")  # F3, the Codebook screen.
         terminal.press("\r", "quotes")
-        terminal.rest(2)
+        terminal.idle()
         print(f"{'peak memory':<34}{terminal.peak_megabytes():8.0f} MB (target 400)")
 
     launches = []

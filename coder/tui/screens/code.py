@@ -1,5 +1,6 @@
 """The coding screen."""
 
+import time
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,16 +15,18 @@ from coder.study.code_tree import CodeTree
 from coder.study.suggestion import Suggestion
 from coder.study.tables import Action as Entry
 from coder.study.tables import Code, Kind
-from coder.tui.look import ink, line, literal
+from coder.tui import advice
 from coder.tui.screens.page import Page
 from coder.tui.sitting import Sitting
 from coder.tui.widgets.codes_pane import CodesPane, legend
 from coder.tui.widgets.label import Label
+from coder.tui.widgets.queue import Queue
 from coder.tui.widgets.reader import Reader, View
-from coder.tui.widgets.rows import Rows
 
 if TYPE_CHECKING:
     from coder.assist.cues import Cues
+
+_FIRST_PAINT_SECONDS = 0.25
 
 
 class CodePage(Page):
@@ -35,12 +38,10 @@ class CodePage(Page):
         self.tree_ = CodeTree([])
         self._sitting: Sitting | None = None
         self._cues: tuple[CodeTree, Cues] | None = None
-        self._last_code = self._changes = 0
-        self._state = ""
+        self._last_code = 0
+        self._has_loaded = False
         self._suggesting = remembered().get("suggestions") != "off"
-        self._queue = Rows(
-            self._queue_rows, lambda row: self.clicked(f"open({row})"), framed=True, id="queue"
-        )
+        self._queue = Queue(self.desk, lambda row: self.clicked(f"open({row})"))
         self._reader = Reader(self._point, id="reader")
         self._codes = CodesPane(lambda code: self.clicked(f"apply({code.id})"))
         self._status, self._legend = Label(id="status"), Label(id="legend")
@@ -64,9 +65,10 @@ class CodePage(Page):
         tree = self.study.codebook.tree()
         if [code.model_dump() for code in tree] != [code.model_dump() for code in self.tree_]:
             self.tree_ = tree
-        if self._changes:  # The desk has just made the queue, if this is the first time.
+        if self._has_loaded:  # The desk has just made the queue, if this is the first time.
             self.desk.refresh()
-        self._changes += 1
+        self._has_loaded = True
+        self._queue.forget()
         old, fresh = self._sitting, self.desk.document(self.desk.document_id)
         if old and fresh and self._is_current() and old.document.model_dump() == fresh.model_dump():
             old.reading.reload()
@@ -81,7 +83,6 @@ class CodePage(Page):
         if reading := self.desk.reading():
             shown = self.desk.mask(reading.document.text)
             self._sitting = Sitting(reading, shown, self.tree_, self.desk.offset)
-        self._state = reading.state if reading else ""
         self.set_timer(1, self._keep_place)
         self._suggest()
 
@@ -96,6 +97,8 @@ class CodePage(Page):
         sitting.suggestions = ()
 
         def find() -> list[Suggestion]:
+            if self._cues is None:
+                time.sleep(_FIRST_PAINT_SECONDS)  # Importing spaCy would hold it up.
             from coder.assist.cues import Cues
 
             if not self._cues or self._cues[0] is not tree:
@@ -111,84 +114,41 @@ class CodePage(Page):
             self.call_after_refresh(self.in_background, find, show)
 
     def draw(self) -> None:
-        desk, dark, sitting = self.desk, self.bench.dark, self._sitting
+        desk, dark = self.desk, self.bench.dark
         if desk.document_id and not self._is_current():
             self._open()
-        elif sitting and desk.offset != sitting.cursor.offset:  # Another screen has moved it.
-            sitting.cursor.to_sentence(desk.offset)
-        sitting = self._sitting
-        self._empty.display, self._reader.display = not sitting, bool(sitting)
-        position = desk.position
-        if sitting and sitting.reading.state != self._state:  # Its mark in the queue changes.
-            self._state, self._changes = sitting.reading.state, self._changes + 1
-        self._queue.caption = f"{position + 1 or '–'} of {len(desk.queue):,}"
-        self._queue.show(len(desk.queue), position, (desk.queue, self._changes))
-        self._codes.show(self.tree_, sitting.reading if sitting else None, self._code_in_view())
+        elif self._sitting and desk.offset != self._sitting.cursor.offset:  # Moved from elsewhere.
+            self._sitting.cursor.to_sentence(desk.offset)
+        reading = self._sitting.reading if self._sitting else None
+        self._queue.follow(reading.state if reading else "")
+        self._codes.show(self.tree_, reading, self._code_in_view())
         if self.has_class("narrow"):
-            self._legend.show(
-                legend(
-                    self.tree_, sitting.reading.values if sitting else {}, dark, self.size.width - 2
-                )
-            )
-        if not sitting:
-            self._empty.show(literal(_EMPTY.format(key=self.key_of("generate_screen"))))
-            self._first_run.show(Text())
-            return
-        desk.offset = sitting.cursor.offset
-        self._reader.caption = self._title(sitting)
-        view = View(
-            sitting.document,
-            sitting.shown,
-            sitting.cursor.span,
-            partial(sitting.highlights, dark=dark),
-        )
-        self._reader.show(view, sitting.cursor.offset)
-        self._status.show(sitting.codings_line(dark) + "\n" + self._advice(sitting))
-        if self._first_run.display:
-            names = ("next_sentence", "previous_sentence", "accept", "dismiss", "finish", "undo")
-            self._first_run.show(literal(_HINT.format(*map(self.key_of, names))))
-
-    def _title(self, sitting: Sitting) -> str:
-        place = f"{self.desk.position + 1 or '–'} of {len(self.desk.queue):,}"
-        finished = "✓ finished" if sitting.reading.finished else ""
-        parts = (
-            sitting.document.name,
-            "" if self.has_class("wide") else place,
-            finished,
-            self.desk.line,
-        )
-        return " · ".join(filter(None, parts))
-
-    def _advice(self, sitting: Sitting) -> Text:
-        key = self.key_of
-        if pending := sitting.pending(sitting.cursor.span):
-            code = self.tree_[pending[0].code_id]
-            reason = "" if self.desk.is_masked else f": {pending[0].reason}"
-            more = f" (+{len(pending) - 1})" if len(pending) > 1 else ""
-            said = line(f"? {code.name}{reason}{more}", ink(code.colour, self.bench.dark))
-            return said + line(f"  {key('accept')} accept  {key('dismiss')} dismiss")
-        if sitting.cursor.by_word or sitting.here:
-            hints = _BY_WORD if sitting.cursor.by_word else _ON_A_CODING
-            advice = "  ".join(
-                f"{''.join(map(key, n.split()))} {said}" for n, said in hints.items()
-            )
-        elif unread := sitting.reading.uncovered(self.tree_.active()):
-            names = joined([code.name for code in unread], 2)
-            advice = f"Read before {names}; {key('finish')} when checked"
+            values = reading.values if reading else {}
+            self._legend.show(legend(self.tree_, values, dark, self.size.width - 2))
+        self._empty.display, self._reader.display = not reading, bool(reading)
+        if self._sitting:
+            self._draw_text(self._sitting, dark)
         else:
-            advice = "" if self.tree_.active() else f"No codes yet: {key('find_code')} makes one"
-        return line(advice, "dim")
+            self._empty.show(advice.with_no_documents(self.key_of))
+
+    def _draw_text(self, sitting: Sitting, dark: bool) -> None:
+        cursor, desk = sitting.cursor, self.desk
+        desk.offset = cursor.offset
+        place = "" if self.has_class("wide") else self._queue.caption
+        parts = (sitting.document.name, place, "✓ finished" * sitting.reading.finished, desk.line)
+        self._reader.caption = " · ".join(filter(None, parts))
+        highlights = partial(sitting.highlights, dark=dark)
+        self._reader.show(
+            View(sitting.document, sitting.shown, cursor.span, highlights), cursor.offset
+        )
+        next_step = advice.at_cursor(sitting, desk, self.key_of, dark)
+        self._status.show(Text.assemble(sitting.codings_line(dark), "\n", next_step))
+        if self._first_run.display:
+            self._first_run.show(advice.on_first_run(self.key_of))
 
     def _code_in_view(self) -> Code | None:
         code = self.tree_.get((self._sitting and self._sitting.code_at_cursor) or self._last_code)
         return code or next(iter(self.tree_.active()), None)
-
-    def _queue_rows(self, positions: range, _width: int) -> list[Text]:
-        ids = self.desk.queue[positions.start : positions.stop]
-        names, states = self.desk.names(ids), self.desk.states(ids)
-        marks = {True: "✓", False: "…", None: " "}
-        rows = [line(f"{marks[states.get(key)]} {names.get(key, '')}") for key in ids]
-        return rows + [Text()] * (len(positions) - len(rows))
 
     def after_action(self) -> None:
         if self.app.screen is self and self._is_current():
@@ -260,7 +220,7 @@ class CodePage(Page):
     def action_finish(self) -> None:
         reading, codes = self.sitting.reading, self.tree_.active()
         reading.finish(codes)
-        self._changes += 1
+        self._queue.forget()
         self.caught_up()
         said = []
         unrated = [c.name for c in codes if not c.is_tag and c.id not in reading.values]
@@ -268,17 +228,13 @@ class CodePage(Page):
             said.append(f"Finished. Not rated: {joined(unrated)}.")
         if not self.desk.advance():
             queue = count(len(self.desk.queue), "document")
-            said.append(f"That was the last of {queue}. {self._next_step()}")
+            said += [
+                f"That was the last of {queue}.",
+                advice.after_the_queue(self.desk, self.key_of),
+            ]
         if said:
             self.bench.tell(*said, seconds=3)
         self._drop_hint()
-
-    def _next_step(self) -> str:
-        if self.desk.round.handed_to:
-            return "Quit, and send this folder back."
-        if self.desk.is_blind:
-            return f"{self.key_of('rounds_screen')} shows the others' progress."
-        return f"{self.key_of('agreement_screen')} shows agreement."
 
     def action_step(self, by: int) -> None:
         self.desk.step(by)
@@ -343,28 +299,3 @@ class CodePage(Page):
                 self.desk.go(document_id, offset or 0)
             elif offset is not None:
                 sitting.cursor.to_sentence(offset)
-
-
-_EMPTY = """There are no documents yet.
-
-Press {key} to generate stories or word lists, or quit and run
-  coder import texts FILE"""
-
-_HINT = """{} and {} move. A code's key tags the sentence, or untags it.
-? in the margin is a suggestion: {} accepts, {} dismisses.
-{} finishes and opens the next. {} undoes. No need to save."""
-
-_BY_WORD = {
-    "previous_word next_word": "move",
-    "extend_left extend_right": "extend",
-    "new_code": "new code",
-    "cue": "cue",
-    "words": "sentences",
-}
-_ON_A_CODING = {
-    "next_coding": "next",
-    "remove": "remove",
-    "recode": "recode",
-    "subject": "subject",
-    "start_earlier start_later end_earlier end_later": "ends",
-}
