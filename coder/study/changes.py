@@ -44,6 +44,8 @@ class Edit:
         return row
 
     def update(self, table: sa.Table, *where: Condition, **values: Any) -> None:
+        if not values:
+            return
         after = self._portable(table, values)
         for before in self.select(table, *where):
             self._record(table, before, before | after)

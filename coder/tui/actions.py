@@ -34,7 +34,7 @@ ACTIONS = {
         Action("word_lists", "W", "Word lists: code each distinct word once", "visit('words')"),
         Action("memos", "B", "Browse and search the memos", "visit('memos')"),
         Action("history", "T", "History", "visit('history')"),
-        Action("export", "E", "Export"),
+        Action("export", "E", "Export", footer="export"),
         Action("theme", "ctrl+t", "Switch between light and dark"),
         Action("palette", ": ctrl+p", "Find any action by name"),
         Action("help", "?", "Help"),

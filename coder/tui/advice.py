@@ -67,4 +67,4 @@ def after_the_queue(desk: Desk, key: KeyOf) -> str:
         return "Quit, and send this folder back."
     if desk.is_blind:
         return f"{key('rounds_screen')} shows the others' progress."
-    return f"{key('agreement_screen')} shows agreement."
+    return f"{key('agreement_screen')} shows agreement, and {key('export')} exports."

@@ -46,11 +46,11 @@ _COLOURS = {
 
 def literal(text: str, style: str | Style = "") -> Text:
     """Text that no widget will read as markup, and no terminal as a command."""
-    return Text(visible(text), style)
+    return Text.assemble((visible(text), style))
 
 
 def line(text: str, style: str | Style = "") -> Text:
-    return Text(one_line(text), style)
+    return Text.assemble((one_line(text), style))
 
 
 def cell(text: str, width: int, style: str | Style = "") -> Text:

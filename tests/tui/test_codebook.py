@@ -23,6 +23,8 @@ async def test_a_code_is_renamed_rebound_and_recoloured_and_its_codings_follow(c
         await ana.press("f3")
         assert "autonomous" in ana.screen
         assert "2       3" in ana.screen
+        await ana.press("e enter")
+        assert "Edit mentorship" not in ana.screen
         await ana.press("e", "guidance", "tab", "2", "enter")
         assert "The key 2 belongs to communal" in ana.screen
         await ana.press("backspace", "g", "tab right enter")

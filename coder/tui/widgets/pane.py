@@ -75,7 +75,7 @@ class Pane(Widget):
             start = self.top * (height - size) // (self.length - height)
             thumb = range(start, start + size)
         left, right = [Segment("│", frame)] * self._frame, Segment(" │"[self._frame], frame)
-        mark, blank = Segment("┃", base), [Segment("", base)]
+        mark, blank = Segment("┃", frame), [Segment("", base)]
         inside: list[Line] = [
             [*left, *(lines[y] if y < len(lines) else blank), mark if y in thumb else right]
             for y in range(height)
