@@ -111,7 +111,8 @@ class Panel:
         for row, ratings in enumerate(tags.values()):
             rated = np.bincount(ratings.document, minlength=self.documents).repeat(self.units) > 0
             lead = (ratings.values[:, 0] - ratings.values[:, 1]).repeat(ratings.units)
-            only[:, row, rated] = lead > 0, lead < 0
+            where = slice(None) if rated.all() else rated
+            only[0, row, where], only[1, row, where] = lead > 0, lead < 0
         crossed = only[0] @ only[1].T
         names, both_ways = list(tags), np.triu(crossed + crossed.T).astype(int)
         found = [(names[a], names[b], int(both_ways[a, b])) for a, b in np.argwhere(both_ways)]

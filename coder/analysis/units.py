@@ -1,7 +1,6 @@
 """Turning a study's finished readings into ratings of units."""
 
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,8 +37,10 @@ class Grid:
         self._coverages, self._coverage = np.unique(
             np.array([row.covers for row in self.readings], object), return_inverse=True
         )
-        spans = np.fromiter(chain.from_iterable(overlap.spans()), np.int64).reshape(-1, 4)
-        self._reading, self._code, self._spans = self._index(spans[:, 0]), spans[:, 1], spans[:, 2:]
+        readings, self._code, *ends = (
+            np.fromstring(each, np.int64, sep=",") for each in overlap.spans()
+        )
+        self._reading, self._spans = self._index(readings), np.column_stack(ends)
 
     def panel(self, level: str | None = None) -> Panel:
         codes = {
@@ -96,9 +97,8 @@ class Grid:
         return np.column_stack([first, np.searchsorted(starts, self._joined[:, 1])])
 
     def _tag(self, code: Code) -> Rated:
-        own = np.flatnonzero(
-            np.isin(self._code, [each.id for each in self._tree.family(code) if not each.retired])
-        )
+        family = (each for each in self._tree.family(code) if not each.retired)
+        own = np.concatenate([np.flatnonzero(self._code == each.id) for each in family])
         document, seat = self._document[self._reading[own]], self._seat[self._reading[own]]
         # A tag without offsets says whether, not where, so it can't be spread over sentences.
         unit = "document" if (self._spans[own] < 0).any() else self._unit

@@ -82,7 +82,9 @@ class Ratings:
         counts = np.bincount(cells, self.units, self.documents * len(patterns))
         counts = counts.reshape(self.documents, -1).astype(np.float32)
         parts = np.array_split(_draws(self.documents), 10)
-        return np.vstack([part.astype(np.float32) @ counts for part in parts]).astype(float)
+        return np.vstack([part.astype(np.float32, copy=False) @ counts for part in parts]).astype(
+            float
+        )
 
     def resamples(self, pooled_with: int = 1) -> Tally:
         """The resampled tallies, each with two imaginary documents of every kind of outcome.
@@ -102,10 +104,10 @@ class Ratings:
 
 
 @lru_cache(maxsize=1)
-def _draws(documents: int) -> NDArray[np.uint8]:
-    """How often each resample draws each document."""
+def _draws(documents: int) -> NDArray[np.uint8 | np.float32]:
+    """How often each resample draws each document: ready to multiply, or small if it is vast."""
     random = np.random.default_rng(_SEED)
-    draws = np.empty((RESAMPLES, documents), np.uint8)
+    draws = np.empty((RESAMPLES, documents), np.float32 if documents <= 25_000 else np.uint8)
     for row in draws:
         row[:] = np.bincount(random.integers(documents, size=documents), minlength=documents)
     return draws

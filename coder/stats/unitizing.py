@@ -17,7 +17,7 @@ def disagreements(coders: Sequence[Ints], length: int) -> tuple[float, float]:
     total = sum(_against(a, b) for a in spans for b in spans if a is not b)
     observed = 2 * total / (m * (m - 1) * size**2)
 
-    lengths = np.concatenate([own[:, 1] - own[:, 0] for own in spans]).astype(float)
+    lengths = np.sort(np.concatenate([own[:, 1] - own[:, 0] for own in spans])).astype(float)
     gaps = np.sort(
         np.concatenate([np.diff(own.ravel(), prepend=0, append=length)[::2] for own in spans])
     )

@@ -10,7 +10,7 @@ from coder.study import tables as t
 from coder.study.database import Condition, Database, Row, Select
 from coder.study.query import Query
 from coder.study.rounds import MAIN
-from coder.study.tables import Coder, Round
+from coder.study.tables import Coder, Origin, Round
 
 
 @dataclass(frozen=True)
@@ -73,13 +73,20 @@ class Overlap:
         columns = (r.id, r.document_id, r.coder_id, r.covers, r.suggestions_shown, r.imported)
         return self.db.rows(sa.select(*columns).where(self.compared()))
 
-    def spans(self) -> Sequence[Row]:
-        """Each tag's reading, code, start and end. Both ends are -1 for a whole document."""
+    def spans(self) -> list[str]:
+        """The codings' readings, codes, starts and ends, with -1 for no offset.
+
+        Each is one string of numbers and commas, which loads several times faster than rows.
+        """
         c = t.codings.c
-        tags = sa.select(t.codes.c.id).where(t.codes.c.kind == "tag")
-        ends = (sa.func.coalesce(end, -1) for end in (c.start, c.end))
-        query = sa.select(c.reading_id, c.code_id, *ends).where((c.code_id + 0).in_(tags))
-        return self.db.rows(query.where(self._in_compared()))
+        columns = (
+            c.reading_id,
+            c.code_id,
+            sa.func.coalesce(c.start, -1),
+            sa.func.coalesce(c.end, -1),
+        )
+        query = sa.select(*(sa.func.aggregate_strings(sa.cast(n, sa.String), ",") for n in columns))
+        return [each or "" for each in self.db.rows(query.where(self._in_compared()))[0]]
 
     def read_elsewhere(self) -> int:
         """How many of the readings are of a document that the coder had read in another round."""
@@ -95,9 +102,14 @@ class Overlap:
         return self.db.rows(query.where(self._in_compared()))
 
     def origins(self) -> dict[str, int]:
+        """How many codings came from a suggestion, and how many from coding a word everywhere."""
         c = t.codings.c
-        query = sa.select(c.origin, sa.func.count()).where(self._in_compared())
-        return self.db.mapping(query.group_by(c.origin))
+        assisted = c.origin.in_([Origin.SUGGESTION, Origin.BULK])
+        # With the sum, the database looks for these rare rows first rather than by reading.
+        compared = (c.reading_id + 0).in_(sa.select(t.readings.c.id).where(self.compared()))
+        return self.db.mapping(
+            sa.select(c.origin, sa.func.count()).where(assisted, compared).group_by(c.origin)
+        )
 
     def _in_compared(self) -> Condition:
         return t.codings.c.reading_id.in_(sa.select(t.readings.c.id).where(self.compared()))

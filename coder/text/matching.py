@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import simplemma
 import spacy
-from spacy.language import Language
 from spacy.matcher import Matcher
 from spacy.tokens import Doc
 
@@ -17,6 +16,7 @@ Cue = str | list[dict[str, Any]]
 """A phrase, which in double quotes matches only that form; or a spaCy token pattern."""
 
 _NEEDS_TRAINING = {"POS", "TAG", "DEP", "MORPH", "ENT_TYPE", "ENT_IOB", "IS_SENT_START"}
+_ENGLISH = spacy.blank("en")  # Made on import, so that threads can't each make a vocabulary.
 _lock = threading.Lock()  # The tokenizer's cache is shared.
 
 
@@ -28,18 +28,13 @@ class Hit(NamedTuple):
 
 
 @cache
-def _english() -> Language:
-    return spacy.blank("en")
-
-
-@cache
 def lemma(word: str) -> str:
     return simplemma.lemmatize(word.lower(), "en").lower()
 
 
 def _parse(text: str) -> Doc:
     with _lock:
-        doc = _english().tokenizer(text)
+        doc = _ENGLISH.tokenizer(text)
     for token in doc:
         token.lemma_ = lemma(token.text)
     return doc
@@ -47,7 +42,7 @@ def _parse(text: str) -> Doc:
 
 class CueMatcher:
     def __init__(self, cues: Mapping[int, Sequence[Cue]]) -> None:
-        self._matcher = Matcher(_english().vocab, validate=True)
+        self._matcher = Matcher(_ENGLISH.vocab, validate=True)
         self._cues = [(label, cue) for label, own in cues.items() for cue in own]
         for number, (_, cue) in enumerate(self._cues):
             try:
