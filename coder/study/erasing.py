@@ -27,14 +27,15 @@ Scrub = Callable[[str], str]
 def redact(study: Study, document: Document, span: Span) -> list[str]:
     """Black out a passage, keeping its length so that every coding stays where it is."""
     passage = document.text[slice(*span)]
-    blacked = re.sub(r"[^\n]", BLOCK, passage)
-    text = document.text[: span[0]] + blacked + document.text[span[1] :]
-    mention = re.compile(r"\s+".join(map(re.escape, passage.split())) or BLOCK, re.IGNORECASE)
+    mention = _mention(passage)
 
     def scrub(value: str) -> str:
         return mention.sub(lambda match: BLOCK * len(match[0]), value)
 
     with study.db.transaction(write=True):
+        # Read again, or this could put back what someone else has just redacted.
+        text = (study.documents.get(document.id) or document).text
+        text = text[: span[0]] + re.sub(r"[^\n]", BLOCK, passage) + text[span[1] :]
         study.db.execute(t.documents.update().filter_by(id=document.id).values(text=text))
         readings = sa.select(t.readings.c.id).filter_by(document_id=document.id)
         _rewrite(study, t.codings, t.codings.c.reading_id.in_(readings), scrub, "memo", "subject")
@@ -45,7 +46,7 @@ def redact(study: Study, document: Document, span: Span) -> list[str]:
         report.append(f"The same words occur {count(more, 'more time')} in this document.")
     if memos := [memo.on for memo in study.memos.all() if mention.search(memo.text)]:
         report.append(f"They are also in memos on {listed(memos)}.")
-    return report + _still_held(study, document, passage)
+    return report + _last_copies(study, document, passage)
 
 
 def purge(study: Study, document: Document) -> list[str]:
@@ -59,7 +60,13 @@ def purge(study: Study, document: Document) -> list[str]:
             elif "document_id" in table.c:
                 study.db.execute(table.delete().filter_by(document_id=document.id))
         study.db.execute(t.documents.delete().filter_by(id=document.id))
-    return ["Purged.", *_still_held(study, document, document.text)]
+    return ["Purged.", *_last_copies(study, document, document.text)]
+
+
+def _mention(passage: str) -> re.Pattern[str]:
+    """The passage however it is spaced or capitalised, but not inside a longer word."""
+    words = r"\s+".join(map(re.escape, passage.split())) or BLOCK
+    return re.compile(rf"(?<![a-z0-9]){words}(?![a-z0-9])", re.IGNORECASE)
 
 
 def _clear_traces(study: Study, document: Document, span: Span, label: str) -> None:
@@ -69,10 +76,7 @@ def _clear_traces(study: Study, document: Document, span: Span, label: str) -> N
     passage = " ".join(document.text[slice(*span)].split())
     whole = " ".join(document.text.split())
     rest = " ".join(f"{document.text[: span[0]]}{BLOCK}{document.text[span[1] :]}".split())
-
-    mention = re.compile(
-        rf"(?<!\w){re.escape(passage)}(?!\w)" if passage.isascii() else re.escape(passage)
-    )
+    mention = _mention(passage)
 
     def is_quoted(value: str) -> bool:
         """Whether a string holds the passage, or words that are nowhere else in the document."""
@@ -136,7 +140,8 @@ def _rewrite(
         study.db.execute(table.update().where(key == row[0]).values(values))
 
 
-def _still_held(study: Study, document: Document, passage: str) -> list[str]:
+def _last_copies(study: Study, document: Document, passage: str) -> list[str]:
+    """Clear the database's own file, and say which other files still hold the passage."""
     if not study.db.compact():
         return ["The database was busy and may still hold traces. `coder copy` makes a clean one."]
     files = sorted(path for path in study.root.rglob("*") if path.is_file())

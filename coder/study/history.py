@@ -16,7 +16,7 @@ from coder.study.tables import Action
 _VERSION = sa.select(
     *(sa.select(sa.func.max(x.c.id)).scalar_subquery() for x in (t.actions, t.documents))
 )
-CLEARED = {"label": "(cleared)", "step": "summary", "changes": []}
+CLEARED = {"label": "(cleared)", "step": "summary", "document": None, "changes": []}
 """What is left of an action on a document that has been redacted or purged."""
 
 

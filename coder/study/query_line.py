@@ -66,12 +66,13 @@ def parse(line: str, desk: "Desk") -> Query:
     whose = [
         desk.study.coders.named(x.value).id for x in terms if x.field == "coder" and not x.negated
     ]
+    are_few = any(not term.field and not term.negated for term in terms)
     conditions, wanted, sorting = [], [], []
     for term in terms:
         if term.field == "sort":
             sorting += _sorting(term.value, desk)
         elif term.field in FIELDS or not term.field or term.negated or not term.value:
-            condition = _condition(term, whose, desk)
+            condition = _condition(term, whose, desk, are_few)
             conditions.append(~condition if term.negated else condition)
         else:
             wanted.append((_variable(term, desk), term.value))
@@ -84,7 +85,7 @@ def _variable(term: Term, desk: "Desk") -> str:
     return desk.study.documents.known(term.field.removeprefix(_VARIABLE))
 
 
-def _condition(term: Term, whose: list[int], desk: "Desk") -> Condition:
+def _condition(term: Term, whose: list[int], desk: "Desk", are_few: bool) -> Condition:
     r, study = t.readings.c, desk.study
     theirs = r.coder_id.in_(whose) if whose else sa.true()
     own = theirs if whose else (r.coder_id == desk.coder.id) & (r.round_id == desk.round.id)
@@ -92,7 +93,7 @@ def _condition(term: Term, whose: list[int], desk: "Desk") -> Condition:
         case "", _:
             return _mentions(term.value, desk)
         case "code", _:
-            return _read(own if desk.is_blind else theirs, *_coded(term.value, desk))
+            return _coded(term.value, own if desk.is_blind else theirs, desk, are_few)
         case "coder", _:
             return _read(
                 theirs if not term.negated else r.coder_id == study.coders.named(term.value).id
@@ -116,13 +117,20 @@ def _read(*where: Condition) -> Condition:
     return t.documents.c.id.in_(sa.select(t.readings.c.document_id).where(*where))
 
 
-def _coded(name: str, desk: "Desk") -> tuple[Condition, ...]:
-    """The readings with a code or one under it. `orientation=communal` asks for a value."""
-    tree, c = desk.study.codebook.tree(), t.codings.c
+def _coded(name: str, whose: Condition, desk: "Desk", are_few: bool) -> Condition:
+    """A code or one under it. `orientation=communal` asks for a value.
+
+    When a search has left few documents, looking into each beats listing all of the code's.
+    """
+    tree, c, r = desk.study.codebook.tree(), t.codings.c, t.readings.c
     name, _, value = (name, "", "") if tree.find(name) else name.partition("=")
     family = [code.id for code in tree.family(tree.named(name))]
-    rated = c.value == value if value else sa.true()
-    return c.reading_id == t.readings.c.id, c.code_id.in_(family), rated
+    where = (whose, c.reading_id == r.id, c.value == value if value else sa.true())
+    if are_few:  # The sum keeps the database from starting at the code's index all the same.
+        return sa.exists().where(
+            *where, r.document_id == t.documents.c.id, (c.code_id + 0).in_(family)
+        )
+    return _read(*where, c.code_id.in_(family))
 
 
 def _mentions(phrase: str, desk: "Desk") -> Condition:

@@ -46,6 +46,8 @@ def test_the_query_line_filters_searches_and_sorts(find):
         "status:unread": "list-1 list-2 龙",
         'var.status:"a b"': "龙",
         "DRAG": "tom",
+        "a code:communal -code:mentorship": "mei",
+        "a code:communal coder:ben": "tom",
         "brave -calm": "list-1",
         '"old painter"': "mei",
         '"painter old"': "",

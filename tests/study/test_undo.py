@@ -71,5 +71,7 @@ def test_undo_refuses_to_take_away_a_value_that_someone_has_given(stocked, desk)
 
 def test_redacting_a_short_passage_spares_other_documents_history(desk):
     desk.reading(2).tag_new((0, 3), "dragons")
+    desk.study.memos.write(desk.coder, desk.document(1), "Has a mentor")
     erasing.redact(desk.study, desk.document(1), (13, 14))  # The word "a".
+    assert desk.study.memos.read(desk.coder, desk.document(1)) == "Has █ mentor"
     assert desk.study.history.undo().label == "add dragons and tag with it"

@@ -115,3 +115,14 @@ async def test_a_run_that_fails_or_is_stopped_keeps_its_replies(coder, server, a
         await ana.press("x")
         release.set()
         assert ana.sql("SELECT text FROM document") == [("One.",), ("Two.",)]
+
+
+async def test_lists_lead_to_a_documents_details_and_back_to_its_text(stocked, app):
+    async with app(stocked) as ana:
+        await ana.press("f2 pagedown pageup j i")
+        assert "origin: American" in ana.screen
+        await ana.press("escape m", "Two heroes", "escape f3 D")
+        assert "Cues: teach, wise old" in ana.screen
+        await ana.press("escape T enter 1")
+        assert ana.sql("SELECT document_id, text FROM memo") == [(2, "Two heroes")]
+        assert ana.codings() == [("mentorship", "Tom found a dragon.")]

@@ -147,3 +147,28 @@ async def test_disagreements_with_a_model_can_be_read_but_not_settled(stocked, a
         await ana.press("2")
         assert "between people" in ana.notices
     assert consensus(stocked) == []
+
+
+async def test_the_agreement_screen_switches_coders_and_rounds(stocked, app):
+    lines = ["mei,ana,mentorship,0,3,main", "mei,ben,autonomous,0,3,main", "mei,chi,,,,main"]
+    lines += [f"tom,{who},communal,0,3,later" for who in ("ana", "ben")]
+    stocked.add_codings(lines, "document,coder,code,start,end,round")
+    stocked("autocode", "--with", "cues")
+    async with app(stocked) as ana:
+        await ana.press("tab tab tab tab shift+tab")
+        assert "later · ana and ben" in ana.screen
+        await ana.press("end enter")
+        await ana.press("c escape r", "main", "enter")
+        assert consensus(stocked) == [("tom", "communal", "Tom", "finished")]
+        await ana.press("P")
+        assert re.search(r"mentorship +autonomous +1", ana.screen)
+        for keys, heading in (
+            ("escape p", "ana and chi"),
+            ("p p", "ana, ben and chi"),
+            ("m p p", "ana and cues (model)"),
+        ):
+            await ana.press(keys)
+            assert f"main · {heading} ·" in ana.screen
+        await ana.press("f6 j enter enter")
+        assert "ana · later" in ana.screen
+        assert ana.sql("SELECT count(*) FROM action WHERE label = 'finish a reading'") == [(1,)]

@@ -73,7 +73,7 @@ class Picker(Dialog):
     def _click(self, position: int) -> None:
         async def choose() -> None:
             with self.bench.notices():
-                if self.app.screen is self:
+                if self.is_active:
                     await self.close(self._found[position].choose)
 
         self.app.call_later(choose)

@@ -151,7 +151,7 @@ class CodePage(Page):
         return code or next(iter(self.tree_.active()), None)
 
     def after_action(self) -> None:
-        if self.app.screen is self and self._is_current():
+        if self.is_active and self._is_current():
             self.desk.offset = self.sitting.cursor.offset
         super().after_action()
 

@@ -61,13 +61,13 @@ class Page(Keyed):
         self.set_interval(_POLL_SECONDS, self._poll)
 
     def on_resize(self) -> None:
-        if self.app.screen is self:
+        if self.is_active:
             with self.bench.notices():
                 self.sync()
 
     def _poll(self) -> None:
         with self.bench.notices():
-            if self.app.screen is self and self.study.history.version() != self._version:
+            if self.is_active and self.study.history.version() != self._version:
                 self.sync()
 
     def sync(self) -> None:
@@ -144,7 +144,7 @@ class Page(Keyed):
 
         async def perform() -> None:
             with self.bench.notices():
-                if self.app.screen is self:
+                if self.is_active:
                     await self.perform(Action("", "", "", call))
 
         self.app.call_later(perform)
