@@ -52,7 +52,11 @@ class GeneratePage(Listing[Path]):
             self.items = list(self._designs)
 
     def on_mount(self) -> None:
-        self.set_interval(1, lambda: self._is_running and self.draw())  # For the clock.
+        self.set_interval(1, self._tick)
+
+    def _tick(self) -> None:
+        if self._is_running:
+            self.draw()
 
     def on_screen_resume(self) -> None:
         self.reload()  # A design file may have been added, which the history doesn't show.
