@@ -70,9 +70,7 @@ class Listing(Page, Generic[Item]):
 
     def draw(self) -> None:
         self.list.show(len(self.items))
-        typing = self.focused is self.search and self.completions(self.search.value)
-        offered = "tab: " + "  ".join(str(terms_of(each)[-1]) for each in typing or [])
-        self._heading.show(line(offered, "dim") if typing else line(self.heading, "bold"))
+        self._draw_heading()
         columns, detail = self.columns(), self.detail(self.item) if self.items else None
         self._columns.display, self._detail.display = (
             bool(columns and self.items),
@@ -83,16 +81,21 @@ class Listing(Page, Generic[Item]):
         self._empty.display, self.list.display = not self.items, bool(self.items)
         self._empty.show(literal(self.when_empty))
 
+    def _draw_heading(self) -> None:
+        typing = self.completions(self.search.value) if self.focused is self.search else []
+        offered = "tab: " + "  ".join(str(terms_of(each)[-1]) for each in typing)
+        self._heading.show(line(offered, "dim") if typing else line(self.heading, "bold"))
+
     async def take_key(self, key: str) -> None:
         if self.focused is not self.search:
             await super().take_key(key)
         elif key in ("enter", "escape", "down"):
             self.set_focus(None)
-            self.list.show(len(self.items), 0)
+            self.list.cursor = self.list.top = 0
             self.reload()
         else:
             self._complete() if key == "tab" else await Keyed.take_key(self, key)
-            self.draw()
+            self._draw_heading()
 
     def _complete(self) -> None:
         """As far as the completions agree or, if that is no further, to the first of them."""

@@ -39,8 +39,7 @@ class Rows(Pane):
             return
         self.count, self.cursor, self._state = count, cursor, state
         self.length = count * self._row_height
-        if moved:
-            self._reveal()
+        self._reveal() if moved else self.scroll_to_line(self.top)
         self.paint()
 
     def move(self, by: int) -> None:
