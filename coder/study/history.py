@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -16,7 +17,7 @@ from coder.study.tables import Action
 _VERSION = sa.select(
     *(sa.select(sa.func.max(x.c.id)).scalar_subquery() for x in (t.actions, t.documents))
 )
-CLEARED = {"label": "(cleared)", "step": "summary", "document": None, "changes": []}
+CLEARED: dict[str, Any] = {"label": "(cleared)", "step": "summary", "document": None, "changes": []}
 """What is left of an action on a document that has been redacted or purged."""
 
 
