@@ -74,7 +74,7 @@ def run(folder):
             times = []
             for _ in range(3):
                 terminal.press(f"/{query}")
-                terminal.idle()
+                terminal.rest(0.3)
                 times.append(terminal.press("\r", " documents"))
                 terminal.press("\x1b", "100,001")
             report(query[:32], median(times), median(repaints), 10)
