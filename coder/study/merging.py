@@ -169,20 +169,25 @@ class _Merge:
                     self._outcome.notes.append(
                         f"Keeping theirs. {self._name(change)}: {difference}"
                     )
-                self._count(change if change.after is None else None, now)
+                if change.after is None:  # While the row can still say whose it is.
+                    self._count(change, now)
                 self._edit.apply(replace(change, before=now))
-                self._count(change if change.after is not None else None, now)
+                if change.after is not None:
+                    self._count(change, now)
         except Conflict as conflict:
             return str(conflict)
         return ""
 
-    def _count(self, change: Change | None, before: Values | None) -> None:
-        if change is None or change.table not in _A_CODERS_OWN:
-            return
-        reading = change.key["uuid"] if change.table == "reading" else None
-        reading = reading or (before or change.after or {})["reading_id"]
+    def _reader(self, reading: str | None) -> str:
+        """The name of the coder whose reading has this UUID, if there is one."""
         whose = sa.select(t.coders.c.name).join(t.readings).where(t.readings.c.uuid == reading)
-        counts = self._outcome.counts[self._study.db.value(whose)]
+        return self._study.db.value(whose) or ""
+
+    def _count(self, change: Change, before: Values | None) -> None:
+        if change.table not in _A_CODERS_OWN:
+            return
+        reading = (before or change.after or {}).get("reading_id", change.key["uuid"])
+        counts = self._outcome.counts[self._reader(reading)]
         if change.table == "coding":
             counts["removed" if change.after is None else "changed" if before else "added"] += 1
         elif change.after and change.after.get("finished"):
@@ -195,9 +200,7 @@ class _Merge:
             row = {}
         if "name" in row:
             return f"The {change.table} {row['name']}"
-        reading = row.get("reading_id", change.key.get("uuid"))
-        whose = sa.select(t.coders.c.name).join(t.readings).where(t.readings.c.uuid == reading)
-        coder = self._study.db.value(whose)
+        coder = self._reader(row.get("reading_id", change.key.get("uuid")))
         return f"A {change.table}" + (f" of {coder}'s" if coder else "")
 
     def _report(self, failed: list[tuple[Change, str]]) -> None:
