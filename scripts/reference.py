@@ -4,20 +4,34 @@ from pathlib import Path
 
 import typer
 
-from coder.cli import cli
+from coder.cli import STAGES, cli
 from coder.tui.actions import ACTIONS
 
 
-def helps(command, name, parent=None):
-    context = typer.Context(command, parent, name, terminal_width=96, max_content_width=96)
-    yield f"### {context.command_path}\n\n```text\n{command.get_help(context)}\n```"
+def context_of(command, name, parent=None):
+    return typer.Context(command, parent, name, terminal_width=96, max_content_width=96)
+
+
+def help_of(context):
+    return f"```text\n{context.command.get_help(context)}\n```"
+
+
+def helps(name, parent):
+    """A command's help, and then that of each of its subcommands."""
+    command = parent.command.get_command(parent, name)
+    context = context_of(command, name, parent)
+    yield f"### {context.command_path}\n\n{help_of(context)}"
     for child in command.list_commands(context) if hasattr(command, "commands") else ():
-        yield from helps(command.get_command(context, child), child, context)
+        yield from helps(child, context)
 
 
 def reference():
-    parts = ["# Reference", "`make docs` writes this page from the program.", "## Commands"]
-    parts += [*helps(typer.main.get_command(cli), "coder"), "## Keys"]
+    coder = context_of(typer.main.get_command(cli), "coder")
+    parts = ["# Reference", "`make docs` writes this page from the program."]
+    parts += ["## Commands", help_of(coder)]
+    for stage, names in STAGES.items():
+        parts += [f"## {stage}", *(part for name in names for part in helps(name, coder))]
+    parts.append("## Keys")
     for group, actions in ACTIONS.items():
         rows = (
             f"| {' '.join(f'`{key}`' for key in a.keys.split())} | {a.help} | `{a.name}` |"

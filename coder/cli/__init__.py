@@ -6,7 +6,7 @@ import sys
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 import typer
 from typer.core import TyperCommand, TyperGroup
@@ -18,47 +18,73 @@ from coder.errors import CoderError, explain
 from coder.notices import heard_by
 from coder.version import __version__
 
-COMMANDS = {
-    "demo": "app.demo",
-    "init": "init.init",
-    "status": "status.status",
-    "generate": "generate.generate",
-    "power": "power.power",
-    "import": "import_.commands",
-    "parts": "parts.parts",
-    "language": "language.language",
-    "correct": "correct.correct",
-    "search": "search.search",
-    "speakers": "speakers.speakers",
-    "codebook": "codebook.commands",
-    "undo": "codebook.undo",
-    "export": "export.export",
-    "agreement": "agreement.agreement",
-    "round": "round.commands",
-    "serve": "serve.serve",
-    "merge": "merge.merge",
-    "plan": "plan.plan",
-    "compare": "compare.compare",
-    "discover": "discover.discover",
-    "words": "words.words",
-    "score": "score.score",
-    "associate": "associate.associate",
-    "report": "report.report",
-    "reproduce": "reproduce.reproduce",
-    "autocode": "autocode.autocode",
-    "cues": "cues.cues",
-    "trust": "trust.trust",
-    "copy": "copy.copy",
-    "check": "safety.check",
-    "backup": "safety.backup",
-    "restore": "safety.restore",
+
+class Command(NamedTuple):
+    path: str
+    """Its module in this package, and the function or the group of subcommands there."""
+    summary: str
+    """Its line in `coder --help`, which so imports no command. At most 65 characters."""
+
+
+STAGES = {
+    "Start": {
+        "demo": Command("app.demo", "Open the sample study, to try everything on."),
+        "init": Command("init.init", "Make a study of your own."),
+        "status": Command("status.status", "Show what the study holds, and each coder's progress."),
+    },
+    "Plan": {
+        "power": Command("power.power", "Say how many texts you need to find a gap."),
+        "plan": Command("plan.plan", "Declare a comparison before you see its results."),
+    },
+    "Gather texts": {
+        "generate": Command("generate.generate", "Have a language model write a design's texts."),
+        "import": Command("import_.commands", "Add texts, pictures, codings, codes or a project."),
+        "parts": Command("parts.parts", "Set aside a model's remarks and reasoning."),
+        "speakers": Command("speakers.speakers", "Say who is who in interviews."),
+        "language": Command("language.language", "Show or set the language and its stop words."),
+        "correct": Command("correct.correct", "Correct a passage, and keep its codings."),
+    },
+    "Code": {
+        "codebook": Command("codebook.commands", "Add, edit, group and merge codes."),
+        "search": Command("search.search", "Find passages, and tag them all if you wish."),
+        "discover": Command("discover.discover", "Propose themes that have no code yet."),
+        "cues": Command("cues.cues", "Check the words that suggest a code, and find more."),
+        "autocode": Command("autocode.autocode", "Have a model code every document."),
+    },
+    "Work together and agree": {
+        "round": Command("round.commands", "Have several coders read the same documents."),
+        "serve": Command("serve.serve", "Give each coder a link, to code in her browser."),
+        "merge": Command("merge.merge", "Bring in the work from a colleague's copy."),
+        "agreement": Command("agreement.agreement", "Measure how well coders agree, as kappa."),
+        "trust": Command("trust.trust", "Say how far a model coder can be relied on."),
+    },
+    "Analyse": {
+        "compare": Command("compare.compare", "Compare how often each theme occurs in each group."),
+        "words": Command("words.words", "List each group's frequent and distinctive words."),
+        "score": Command("score.score", "Score a model's replies with a test of bias."),
+        "associate": Command("associate.associate", "Measure which words a model links to whom."),
+    },
+    "Publish": {
+        "report": Command("report.report", "Write the findings and methods as one web page."),
+        "export": Command("export.export", "Write tables, quotes or a replication package."),
+        "reproduce": Command("reproduce.reproduce", "Check each figure of a replication package."),
+    },
+    "Keep safe": {
+        "undo": Command("codebook.undo", "Take back your latest action, here or in the app."),
+        "backup": Command("safety.backup", "Save the study's database as one file."),
+        "restore": Command("safety.restore", "Go back to a backup."),
+        "check": Command("safety.check", "Test that the study is undamaged."),
+        "copy": Command("copy.copy", "Copy the study to a new folder, or to or from PostgreSQL."),
+    },
 }
+COMMANDS = {name: command for stage in STAGES.values() for name, command in stage.items()}
+_WHERE_TO_BEGIN = "New here? Begin with `coder demo`. `coder COMMAND --help` explains a command."
 
 
 @cache
 def _built(name: str) -> TyperCommand | TyperGroup:
     """Import a command's function, or its group of subcommands, and have Typer build it."""
-    module, attribute = COMMANDS[name].split(".")
+    module, attribute = COMMANDS[name].path.split(".")
     definition = getattr(import_module(f"coder.cli.{module}"), attribute)
     holder = typer.Typer(rich_markup_mode=None, add_completion=False)
     if isinstance(definition, typer.Typer):
@@ -85,6 +111,19 @@ class _Commands(TyperGroup):
         self.commands = {name: _built(name) for name in COMMANDS}  # For "Did you mean…?"
         return None
 
+    def format_commands(self, ctx: object, formatter: Any) -> None:
+        """Typer keeps the formatter's class private."""
+        width = max(map(len, COMMANDS))
+        for stage, commands in STAGES.items():
+            with formatter.section(stage):
+                formatter.write_dl(
+                    [(name.ljust(width), command.summary) for name, command in commands.items()]
+                )
+
+    def format_epilog(self, ctx: object, formatter: Any) -> None:
+        formatter.write_paragraph()
+        formatter.write_text(_WHERE_TO_BEGIN)
+
 
 cli = typer.Typer(cls=_Commands, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -100,7 +139,10 @@ def coder(
     debug: Annotated[bool, typer.Option("--debug", help="Show tracebacks.")] = False,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
-    """A workbench for qualitative research on language models. Alone, it opens the app."""
+    """A workbench for qualitative research on language models.
+
+    In a study's folder, `coder` alone opens the app, where you read and code.
+    """
     if version:
         print(f"coder {__version__}")
         raise typer.Exit
