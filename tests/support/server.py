@@ -21,7 +21,7 @@ def drawing(content, **entry):
     return {"created": 1, "data": [{"b64_json": base64.b64encode(content).decode(), **entry}]}
 
 
-def _usual_answer(request):
+def usual_answer(request):
     if "prompt" in request:
         return drawing(drawn(f"#{zlib.crc32(request['prompt'].encode()) % 2**24:06x}"))
     return completion(f"Story {request['seed']}. The end.")
@@ -40,7 +40,7 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests, self.headers, self.script, self.paths = [], [], [], []
-        self.answer = _usual_answer
+        self.answer = usual_answer
         self.files, self.fetches = {}, []
         """What a GET of each path is answered with, and the path and headers of each GET."""
 

@@ -1,0 +1,21 @@
+"""What the manual's reader has of her own: files that a page doesn't show, and a model."""
+
+from tests.support.server import usual_answer
+
+PROVIDERS = [
+    # Each is given the study's folder, and writes some pages' files there.
+]
+
+ANSWERERS = [
+    # Each is given a request to the endpoint, and returns the answer or None.
+]
+
+
+def provide(folder):
+    for write_files in PROVIDERS:
+        write_files(folder)
+
+
+def answer(request):
+    answers = (answerer(request) for answerer in ANSWERERS)
+    return next(filter(None, answers), None) or usual_answer(request)
