@@ -47,6 +47,12 @@ def fill(coder):
     coder("language", "fr")
     coder("language", "en", "--add-stop", "aunt")
     coder("autocode", "--with", "cues")
+    by_models = [
+        {"document": "mei", "coder": name, "coder_kind": "model", "code": "mentorship"}
+        | {"reconciled_into": into, "coder_description": f"The model {name}, asked once."}
+        for name, into in {"one": "both", "other": "both", "both": ""}.items()
+    ]
+    coder("import", "codings", coder.table("models.csv", by_models))
     coder("plan", "--withdraw", "2", "--reason", "Too few origins.")
     coder("round", "new", "pilot", "--coders", "ana,ben,cy", "--no-blind", "--pilot")
     coder("round", "handout", "pilot", "cy")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from coder.analysis.agreement.grid import Grid
 from coder.analysis.agreement.rating_table import RatingTable
-from coder.display import count
+from coder.display import count, joined
 from coder.errors import CoderError, listed
 from coder.json_types import JsonObject
 from coder.study import Study
@@ -86,10 +86,29 @@ def by_round(study: Study, unit: str = "sentence") -> dict[str, RatingTable]:
     return tables
 
 
+def dependence_notes(shared: SharedReadings) -> list[str]:
+    """One for each reconciled model coder that stands beside any of its own sources."""
+    return [
+        f"{coder.name} was reconciled from {joined(sources)}, so they are not independent, and "
+        "their agreement overstates reliability."
+        for coder in shared.coders
+        if (
+            sources := [
+                other.name for other in shared.coders if other.reconciled_into == coder.name
+            ]
+        )
+    ]
+
+
 def _notes(shared: SharedReadings, table: RatingTable) -> list[str]:
     notes = []
     if models := [coder.name for coder in shared.coders if coder.is_model]:
         notes.append(f"Model-labelled, not a person's coding: {listed(models)}.")
+    if shared.reconciled_into:
+        notes.append(
+            f"This is their agreement before they were reconciled into {shared.reconciled_into}."
+        )
+    notes += dependence_notes(shared)
     if left_out := shared.begun() - table.documents:
         notes.append(
             f"Left out: {count(left_out, 'document')} that fewer than two coders finished."

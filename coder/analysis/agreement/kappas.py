@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from coder.display import count, joined
@@ -9,6 +10,7 @@ from coder.errors import CoderError
 from coder.stats.estimate import Estimate
 from coder.study import Study
 from coder.study.ratings.scope import Scope
+from coder.study.ratings.shared import shared_readings, source_groups
 from coder.study.store.tables import Coder
 
 
@@ -32,18 +34,27 @@ def between_people(study: Study, scope: Scope) -> Kappas:
 
 
 def against(study: Study, model: Coder, scope: Scope) -> Kappas:
-    """A model's with the first person, or else the first model, who shares documents with it."""
-    for other in study.coders.all():
-        if other.repeat_of or other.name in (model.name, model.repeat_of):
-            continue  # Its agreement with itself says nothing of whether it is right.
-        if (kappas := _measure(study, [other.name, model.name], scope)).note:
+    """A model's with the first person who shares documents with it.
+
+    Failing that, those of its sources with each other, and then its own with the first other model.
+    Its agreement with its repeats or its sources says nothing of whether it is right.
+    """
+    others = [
+        other
+        for other in study.coders.all()
+        if not other.stands_behind and other.name not in (model.name, model.stands_behind)
+    ]
+    with_people = [[other, model] for other in others if not other.is_model]
+    with_models = [[other, model] for other in others if other.is_model]
+    sources = source_groups(study, replace(scope, coder=model.name))
+    for coders in [*with_people, *sources, *with_models]:
+        if (kappas := _measure(study, [coder.name for coder in coders], scope)).note:
             return kappas
     return Kappas({})
 
 
 def _measure(study: Study, coders: Sequence[str], scope: Scope) -> Kappas:
     from coder.analysis.agreement.in_study import measure
-    from coder.study.ratings.shared import shared_readings
 
     with suppress(CoderError):  # They share no document.
         shared = shared_readings(study, scope, coders, in_any_round=True)
@@ -53,9 +64,13 @@ def _measure(study: Study, coders: Sequence[str], scope: Scope) -> Kappas:
             statistic = "cohen_kappa" if is_pair else "krippendorff_alpha"
             whose = joined([coder.label for coder in shared.coders])
             sizes = {name: code.ratings.paired_documents for name, code in table.codes.items()}
+            documents = count(table.documents, "document")
+            when = f"in {shared.round.name}"
+            if shared.reconciled_into:
+                when = f"before they were reconciled into {shared.reconciled_into}"
             return Kappas(
                 {name: code.figures[statistic] for name, code in table.codes.items()},
-                f"between {whose} on {count(table.documents, 'document')} in {shared.round.name}",
+                f"between {whose} on {documents} {when}",
                 is_pair,
                 {name: size for name, size in sizes.items() if size < table.documents},
             )

@@ -10,7 +10,7 @@ from coder.errors import CoderError, listed
 from coder.exchange.codings import taguette
 from coder.exchange.codings.annotated_in import annotated_rows
 from coder.exchange.codings.codings_in import add_codings
-from coder.exchange.codings.codings_out import COLUMNS, NOT_COVERED
+from coder.exchange.codings.codings_out import COLUMNS, OPTIONAL_COLUMNS
 from coder.exchange.tables import json_file
 from coder.exchange.tables.coder_columns import NAMES_ITEMS
 from coder.exchange.tables.json_file import ForeignRecord
@@ -92,7 +92,9 @@ def _coding_rows(study: Study, table: SourceTable, source: CodingSource) -> list
             table.need(
                 name, f"A table of codings needs document, code, and coder or {_option('--coder')}."
             )
-    columns = {name: column for name in (*COLUMNS, NOT_COVERED) if (column := table.find(name))}
+    columns = {
+        name: column for name in (*COLUMNS, *OPTIONAL_COLUMNS) if (column := table.find(name))
+    }
     rows = []
     for row in table.rows:
         cells = {name: clean(row.cells.get(column, "")) for name, column in columns.items()}

@@ -9,7 +9,7 @@ from coder.doors import by_door, press
 from coder.errors import CoderError, at, listed
 from coder.exchange.codebooks.nesting import name_in_study
 from coder.exchange.codebooks.verdicts import VERDICT_VALUES, probe_of_verdicts
-from coder.exchange.codings.codings_out import NOT_COVERED
+from coder.exchange.codings.codings_out import DESCRIPTION, NOT_COVERED, RECONCILED_INTO
 from coder.exchange.codings.memo_cell import memo_cell, with_memo_cell
 from coder.exchange.codings.row_spans import span_of
 from coder.exchange.tables.labels import YES_OR_NO
@@ -40,6 +40,7 @@ def add_codings(study: Study, rows: Sequence[SourceRow], source: str) -> list[st
         _add_verdict_values(study, edit, rows)
         earlier_coverages = study.readings.coverages()
         readings = _readings_in(study, rows)
+        _record_coders(study, rows)
         _keep_exact_scores(study, readings)
         with at(source):
             added = study.readings.add(readings)
@@ -146,6 +147,30 @@ def _readings_in(study: Study, rows: Sequence[SourceRow]) -> list[WholeReading]:
             spoken_of[reading.covers] = coverage.of_codes(covered, tree)
         reading.speaks_of = spoken_of[reading.covers]
     return readings
+
+
+def _record_coders(study: Study, rows: Sequence[SourceRow]) -> None:
+    """Keep what any row says of its coder. An empty cell says nothing."""
+    recorders = {
+        RECONCILED_INTO: study.coders.record_source,
+        DESCRIPTION: study.coders.record_description,
+    }
+    for column, record in recorders.items():
+        places: dict[tuple[str, str], str] = {}
+        for row in rows:
+            if cell := row.get(column):
+                places.setdefault((row.get("coder"), cell), row.place)
+        for (name, cell), place in places.items():
+            with at(place):
+                if column == RECONCILED_INTO and not study.coders.find(cell):
+                    raise CoderError(
+                        f"`{column}` is {cell}, which is no coder here. "
+                        "Import its codings first or with these, or empty that column."
+                    )
+                try:
+                    record(name, cell)
+                except CoderError as error:
+                    raise CoderError(f"{error} Correct or empty `{column}`.") from error
 
 
 def _keep_exact_scores(study: Study, readings: Sequence[WholeReading]) -> None:

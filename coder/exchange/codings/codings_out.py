@@ -16,6 +16,9 @@ COLUMNS = (
     *("round", "status", "origin", "coder_kind", "suggestions_shown"),
 )
 NOT_COVERED = "not_covered"
+RECONCILED_INTO = "reconciled_into"
+DESCRIPTION = "coder_description"
+OPTIONAL_COLUMNS = (NOT_COVERED, RECONCILED_INTO, DESCRIPTION)
 _TYPES = {"start": int, "end": int, "suggestions_shown": bool}
 
 
@@ -24,6 +27,7 @@ def coding_records(selection: Selection) -> Records:
     tree = selection.study.codebook.tree()
     not_covered, attribution = selection.not_covered(), Attribution(selection.study)
     edited_ids = selection.study.documents.edited_ids()
+    coders = selection.study.coders.all()
 
     def records() -> Iterator[Record]:
         for reading in selection.readings(by_round=True):
@@ -32,6 +36,10 @@ def coding_records(selection: Selection) -> Records:
                 about[NOT_COVERED] = not_covered[reading.covers] or None
             if reading.document.id in edited_ids:
                 about[EDITED] = "yes"
+            if reading.coder.reconciled_into:
+                about[RECONCILED_INTO] = reading.coder.reconciled_into
+            if reading.coder.description:
+                about[DESCRIPTION] = reading.coder.description
             if not (reading.codings or selection.scope.codes):
                 yield about
             for coding in reading.codings:
@@ -44,6 +52,8 @@ def coding_records(selection: Selection) -> Records:
         NOT_COVERED: any(not_covered.values()),
         EDITED: bool(edited_ids),
         SPEAKER: attribution.has_speakers,
+        RECONCILED_INTO: any(coder.reconciled_into for coder in coders),
+        DESCRIPTION: any(coder.description for coder in coders),
     }
     columns = [*COLUMNS, *(name for name, needed in is_needed.items() if needed)]
     return Records(columns, records(), _TYPES)

@@ -182,9 +182,16 @@ coder:
     model: The language model behind a coder that asks one.
     instruments: How it asked, with the versions of its prompt and codebook, and its examples.
     repeat_of: The coder that this one only asks again.
+    reconciled_into: The model coder whose readings reconcile this one's with another's.
+    description: Which model an imported coder is and how it was asked, as its file said.
   left_out:
     uuid: It follows from the name, and would give it away.
-  private: {name: person, repeat_of: person, instruments: instruments}
+  private:
+    name: person
+    repeat_of: person
+    reconciled_into: person
+    instruments: instruments
+    description: prose
 
 round:
   file: rounds.jsonl

@@ -1,6 +1,6 @@
 """The readings that agreement is measured on, and that a consensus is made from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -35,6 +35,12 @@ class SharedReadings:
     query: Query = Query()
     scope: Scope = Scope()
     """What was asked for, from which `query` comes."""
+
+    @property
+    def reconciled_into(self) -> str:
+        """The model coder that all of these coders are sources of, if there is one."""
+        targets = {coder.reconciled_into for coder in self.coders}
+        return targets.pop() if len(targets) == 1 else ""
 
     def by_coders(self, readings: sa.FromClause = t.readings) -> Condition:
         """That a reading is one of these coders', whatever its document."""
@@ -129,6 +135,7 @@ def shared_readings(
 ) -> SharedReadings:
     """The latest round in which coders overlap. Models join in only if people alone don't.
 
+    With no person among them, a reconciled model coder's sources come before other models.
     With `in_any_round`, the scope's round only chooses the documents.
     """
     study.rounds.refuse_if_blind("Agreement")
@@ -139,20 +146,51 @@ def shared_readings(
     named = list({coder.id: coder for coder in map(study.coders.named, coders)}.values())
     if len(named) == 1:
         raise CoderError(f"Agreement needs two coders, and only {named[0].name} was named.")
-    everyone = [coder for coder in study.coders.all() if not coder.repeat_of]
-    people = [coder for coder in everyone if not coder.is_model]
-    for candidates in [named] if named else [everyone] if with_models else [people, everyone]:
+    for candidates, needs_person in (
+        [(named, False)] if named else _usual(study, scope, with_models)
+    ):
         for round in rounds:
             sharing_ids = SharedReadings(study.db, round, candidates, query).coder_ids()
             sharing = [coder for coder in candidates if coder.id in sharing_ids]
             # Models overlap in every round, so by themselves they choose none but the oldest.
-            fits_round = round is rounds[-1] or not all(coder.is_model for coder in sharing)
+            has_person = not all(coder.is_model for coder in sharing)
+            fits_round = has_person or (round is rounds[-1] and not needs_person)
             if sharing and fits_round and (not named or sharing == named):
                 return SharedReadings(study.db, round, sharing, query, scope)
     named_ids = [coder.id for coder in named]
     if not scope.round and (apart := read_apart(study, query.included().matches(), named_ids)):
         raise CoderError(apart)
     raise _nothing_shared(named, scope)
+
+
+def _usual(study: Study, scope: Scope, with_models: bool) -> list[tuple[list[Coder], bool]]:
+    """Whom to try in turn if nobody is named, and whether a person must be among those who share."""
+    everyone = [coder for coder in study.coders.all() if not coder.stands_behind]
+    people = [coder for coder in everyone if not coder.is_model]
+    sources = [(coders, False) for coders in source_groups(study, scope)]
+    if with_models:
+        return [(everyone, False), *sources]
+    if not sources:
+        return [(people, True), (everyone, False)]
+    return [(people, True), (everyone, True), *sources, (everyone, False)]
+
+
+def source_groups(study: Study, scope: Scope) -> list[list[Coder]]:
+    """Each reconciled model coder's sources. They say nothing of another coder that a scope names."""
+    models = study.coders.models()
+    if scope.coder:
+        coder = study.coders.named(scope.coder)
+        models = [model for model in models if model.name in (coder.name, coder.reconciled_into)]
+    return [sources for model in models if (sources := study.coders.sources(model.name))]
+
+
+def between_sources(study: Study, scope: Scope = Scope()) -> Iterator[SharedReadings]:
+    """The readings behind each reconciled model coder, where they are of the same documents."""
+    for sources in source_groups(study, scope):
+        study.rounds.refuse_if_blind("Agreement")
+        query = documents_in(study, scope)
+        if shared := _sharing(SharedReadings(study.db, study.rounds.main(), sources, query, scope)):
+            yield shared
 
 
 def beside_people(study: Study, model: Coder) -> SharedReadings:
@@ -173,7 +211,12 @@ def beside_repeats(study: Study, name: str) -> SharedReadings | None:
     study.rounds.refuse_if_blind("Agreement")
     if not (repeats := study.coders.repeats(name)):
         return None
-    shared = SharedReadings(study.db, study.rounds.main(), [study.coders.named(name), *repeats])
+    coders = [study.coders.named(name), *repeats]
+    return _sharing(SharedReadings(study.db, study.rounds.main(), coders))
+
+
+def _sharing(shared: SharedReadings) -> SharedReadings | None:
+    """Without the coders who share no document."""
     sharing_ids = shared.coder_ids()
     sharing = [coder for coder in shared.coders if coder.id in sharing_ids]
     return replace(shared, coders=sharing) if sharing else None

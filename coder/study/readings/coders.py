@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from coder.display import joined
 from coder.doors import by_door
 from coder.errors import CoderError, listed
 from coder.study.readings.instruments import Instrument, distinct, first_difference, instruments_of
@@ -55,8 +56,12 @@ class Coders:
         return coder
 
     def models(self) -> list[Coder]:
-        """The model coders. A repeat is none of its own, and counts only where it is named."""
-        return [coder for coder in self.all() if coder.is_model and not coder.repeat_of]
+        """The model coders. A repeat or a source is none of its own, and counts only if named."""
+        return [coder for coder in self.all() if coder.is_model and not coder.stands_behind]
+
+    def sources(self, name: str) -> list[Coder]:
+        """The model coders whose readings were reconciled into this one's."""
+        return [coder for coder in self.all() if coder.reconciled_into == name]
 
     def repeats(self, name: str) -> list[Coder]:
         """The coders that are this language-model coder, asked again."""
@@ -89,6 +94,39 @@ class Coders:
             used = list(map(asdict, distinct([*instruments_of(coder), *instruments])))
             update = t.coders.update().filter_by(id=coder.id)
             self._db.execute(update.values(model=model, instruments=used, repeat_of=repeat_of))
+
+    def record_source(self, name: str, reconciled_into: str) -> None:
+        """Keep that one model coder's readings were reconciled into another's."""
+        source, target = self.named(name), self.named(reconciled_into)
+        if obstacle := self._obstacle_to_reconciling(source, target):
+            raise CoderError(f"{source.name} can't be reconciled into {target.name}: {obstacle}.")
+        update = t.coders.update().filter_by(id=source.id)
+        self._db.execute(update.values(reconciled_into=target.name))
+
+    def _obstacle_to_reconciling(self, source: Coder, target: Coder) -> str:
+        for coder in (source, target):
+            if not coder.is_model:
+                return f"{coder.name} is no model, and people's readings have the {CONSENSUS}"
+            if coder.repeat_of:
+                return f"{coder.name} is only {coder.repeat_of} asked again"
+        if source.id == target.id:
+            return "they are one coder"
+        if source.reconciled_into not in ("", target.name):
+            return f"it is reconciled into {source.reconciled_into} already"
+        if target.reconciled_into:
+            return f"{target.name} is itself reconciled into {target.reconciled_into}"
+        if earlier := self.sources(source.name):
+            return f"it is itself reconciled from {joined([coder.name for coder in earlier])}"
+        return ""
+
+    def record_description(self, name: str, description: str) -> None:
+        """Keep what a file says of a model coder. One name has one, lest readings mix."""
+        coder = self.named(name)
+        if not coder.is_model:
+            raise CoderError(f"{coder.name} is no model, and only a model coder has a description.")
+        if coder.description not in ("", description):
+            raise CoderError(f"{coder.name} has another description already.")
+        self._db.execute(t.coders.update().filter_by(id=coder.id).values(description=description))
 
 
 def another_name(what: str = "this run") -> str:

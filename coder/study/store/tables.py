@@ -296,6 +296,13 @@ class Coder(Travelling, table=True):
     # How it asks that model. See readings/instruments.py.
     instruments: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)
     repeat_of: str = ""  # The name of the coder that this one only asks again.
+    reconciled_into: str = ""  # The name of the model coder that this one is a source of.
+    description: str = ""  # Which model it is and how it was asked, as an imported file says.
+
+    @property
+    def stands_behind(self) -> str:
+        """The model coder that speaks for this one, which then counts only where it is named."""
+        return self.repeat_of or self.reconciled_into
 
     @property
     def order(self) -> tuple[int, str]:

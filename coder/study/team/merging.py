@@ -34,7 +34,7 @@ from coder.study.team.incoming import (
     without_purged,
 )
 from coder.study.team.levelling import level, take_earlier_wordings
-from coder.study.team.model_coders import drop_readings_of_examples, erase_again
+from coder.study.team.model_coders import drop_readings_of_examples, erase_again, take_sources
 from coder.study.team.pictures import refuse_other_pictures, take_new_pictures
 from coder.study.team.reading_states import reading_changes
 from coder.study.team.replaying import MergeOutcome, Replay
@@ -149,6 +149,11 @@ class _Merge:
             if theirs.model not in ("", model):
                 line = f"The coder {ours.name} is “{model}” here and “{theirs.model}” there."
                 model = theirs.model if self._takes_theirs(line) else model
+            description = ours.description or theirs.description
+            if theirs.description not in ("", description) and self._takes_theirs(
+                f"The coder {ours.name} has one description here and another there."
+            ):
+                description = theirs.description
             instruments = distinct([*instruments_of(ours), *instruments_of(theirs)])
             is_news = len(instruments) > len(ours.instruments)
             if is_news and (difference := first_difference(instruments)):
@@ -163,8 +168,10 @@ class _Merge:
                     model=model,
                     instruments=list(map(asdict, instruments)),
                     repeat_of=ours.repeat_of or theirs.repeat_of,
+                    description=description,
                 )
             )
+        take_sources(self._copies, self._takes_theirs)
 
     def _takes_theirs(self, conflict: str) -> bool:
         """Report a conflict, or the side that was asked to settle it."""
