@@ -1,9 +1,11 @@
 """What the manual's reader has of her own: files that a page doesn't show, and a model."""
 
+from tests.docs import interview_inputs
 from tests.support.server import usual_answer
 
 PROVIDERS = [
     # Each is given the study's folder, and writes some pages' files there.
+    interview_inputs.provide,
 ]
 
 ANSWERERS = [

@@ -15,6 +15,7 @@ class Block:
     language: str
     is_live: bool
     title: str
+    route: str
     body: str
 
     @property
@@ -31,8 +32,17 @@ def blocks_of(page):
     for indent, label, body in _FENCED.findall(page.read_text("utf-8")):
         language, *words = label.split() or [""]
         title = re.search(r'title="(.*?)"', label)
+        route = re.search(r"route=(\w+)", label)
         body = re.sub(f"^{indent}", "", body, flags=re.M)
-        blocks.append(Block(language, "live" in words, title[1] if title else "", body))
+        blocks.append(
+            Block(
+                language,
+                "live" in words,
+                title[1] if title else "",
+                route[1] if route else "",
+                body,
+            )
+        )
     return blocks
 
 

@@ -38,6 +38,8 @@ class Shell:
         path = Path(self._at_home(title))
         assert path.resolve().is_relative_to(self._home), f"{title} is outside the test's folder"
         path.parent.mkdir(parents=True, exist_ok=True)
+        if path.name == "settings.toml":
+            body = re.sub(r'https?://[^\s"]+', self._endpoint, body)
         path.write_text(body, "utf-8")
 
     def run(self, line):
@@ -50,6 +52,7 @@ class Shell:
                 print(self._output_of(*words))
 
     def _at_home(self, word):
+        word = re.sub(r"^~/\.config(?=/)", os.environ["XDG_CONFIG_HOME"], word)
         return re.sub(r"^~(?=/|$)", str(self._home), word)
 
     def _stand_in(self, before, word):

@@ -2,7 +2,8 @@
 
 A page's blocks are taken in order, in a copy of the sample. One marked `sh` or `python` is run,
 and one with a `title` is a file for those that follow. One that is also marked `live` needs a
-real model, an extra or PostgreSQL, and no block but another live one may depend on it.
+real model, an extra or PostgreSQL, and no block but another live one may depend on it. Where a page
+offers a choice, blocks are marked `route=NAME`, and it is run once for each route.
 """
 
 import re
@@ -18,21 +19,24 @@ from tests.support import ROOT
 
 RUN = ("sh", "python")
 NOT_RUN = ("console", "bash", "shell", "zsh", "powershell", "")
-INSTALLING = re.compile(r"(pipx?|uvx?|make|git clone|python3 -m venv|source \S+/activate|cd)( |$)")
+INSTALLING = re.compile(
+    r"(pipx?|uvx?|make|git clone|cd|(python3|py) -m venv|source \S+/activate|& \S+Activate.ps1)( |$)"
+)
 
 
 def runs():
     for page in PAGES:
-        name, blocks = name_of(page), blocks_of(page)
-        plain = [block for block in blocks if not block.is_live]
-        if any(block.language in RUN and not block.title for block in plain):
-            yield pytest.param(
-                name, plain, id=name, marks=[pytest.mark.slow] * (page.parent != ROOT)
-            )
-        if live := [position for position, block in enumerate(blocks) if block.is_live]:
-            yield pytest.param(
-                name, blocks[: live[-1] + 1], id=f"{name}-live", marks=pytest.mark.live
-            )
+        name, all_blocks = name_of(page), blocks_of(page)
+        for route in sorted({block.route for block in all_blocks if block.route}) or [""]:
+            blocks = [block for block in all_blocks if block.route in ("", route)]
+            label = f"{name}-{route}" if route else name
+            plain = [block for block in blocks if not block.is_live]
+            if any(block.language in RUN and not block.title for block in plain):
+                marks = [] if page.parent == ROOT else [pytest.mark.slow]
+                yield pytest.param(name, plain, id=label, marks=marks)
+            if live := [position for position, block in enumerate(blocks) if block.is_live]:
+                needed = blocks[: live[-1] + 1]
+                yield pytest.param(name, needed, id=f"{label}-live", marks=pytest.mark.live)
 
 
 @pytest.mark.parametrize(("name", "blocks"), list(runs()))

@@ -1,6 +1,13 @@
 """`python -m tests.support.stress`: random input and faults, until the counts or the time is up.
 
 A seed fixes the keys and the faults, but not how the app's threads and timers fall among them.
+It needs Linux, stays in a scratch folder, and calls only a server of its own. The default counts
+take about two hours.
+
+Around each fault it tags, makes a code or writes a memo, and reads from the screen whether that was
+done. It fails if the study, or its rescued file, lacks that work or any earlier action; if the app
+crashes or hangs, or `coder check` fails; or if a key is slow. It doesn't try the mouse, a power
+cut, or a kill in the moment before the app notices that its study has gone.
 """
 
 import argparse
