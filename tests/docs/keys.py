@@ -1,5 +1,7 @@
 """What a page tells its reader to do in the app, where its later commands depend on that."""
 
+from tests.docs import audits
+
 STORIES = 12
 
 
@@ -22,7 +24,11 @@ async def _follow_the_tutorial(app):
         assert app.sql("SELECT count(*) FROM ruling") == [(1,)]
 
 
-AT_THE_APP = {"tutorial.md": _follow_the_tutorial}
+AT_THE_APP = {
+    "assistance.md": audits.code_the_round,
+    "audits.md": audits.rate_answers,
+    "tutorial.md": _follow_the_tutorial,
+}
 
 
 def user_of(page_name):
