@@ -28,7 +28,7 @@ from coder.study.corpus.groups import conditions_of, conditions_of_pictures, gro
 from coder.study.corpus.query import BUILT_IN
 from coder.study.ratings.resolving import documents_in
 from coder.study.ratings.scope import Scope
-from coder.study.ratings.shared import SharedReadings, shared_readings
+from coder.study.ratings.shared import SharedReadings, between_sources, shared_readings
 from coder.study.ratings.terms import Term
 from coder.study.store.tables import Kind
 
@@ -128,15 +128,21 @@ class Results:
         return kinds
 
     @cached_property
-    def reliability(self) -> Reliability | None:
-        """None if no two coders have finished the same document in one round."""
-        try:
-            shared = _without_other_models(self.study, shared_readings(self.study, self.scope))
-        except CoderError:
-            return None
-        return Reliability(
-            shared, measure(self.study, shared, "document"), measure(self.study, shared)
-        )
+    def reliabilities(self) -> list[Reliability]:
+        """Of the coders who overlap, if any do, and of each reconciled model coder's sources."""
+        study, overlaps = self.study, list[SharedReadings]()
+        with suppress(CoderError):
+            overlaps.append(_without_other_models(study, shared_readings(study, self.scope)))
+        told = {shared.reconciled_into for shared in overlaps}
+        overlaps += [
+            shared
+            for shared in between_sources(study, self.scope)
+            if shared.reconciled_into not in told
+        ]
+        return [
+            Reliability(shared, measure(study, shared, "document"), measure(study, shared))
+            for shared in overlaps
+        ]
 
     @cached_property
     def trust(self) -> tuple[Sequence[Trust], Sequence[SwapResults]]:

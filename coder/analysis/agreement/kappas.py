@@ -64,13 +64,9 @@ def _measure(study: Study, coders: Sequence[str], scope: Scope) -> Kappas:
             statistic = "cohen_kappa" if is_pair else "krippendorff_alpha"
             whose = joined([coder.label for coder in shared.coders])
             sizes = {name: code.ratings.paired_documents for name, code in table.codes.items()}
-            documents = count(table.documents, "document")
-            when = f"in {shared.round.name}"
-            if shared.reconciled_into:
-                when = f"before they were reconciled into {shared.reconciled_into}"
             return Kappas(
                 {name: code.figures[statistic] for name, code in table.codes.items()},
-                f"between {whose} on {documents} {when}",
+                f"between {whose} on {count(table.documents, 'document')} {shared.when}",
                 is_pair,
                 {name: size for name, size in sizes.items() if size < table.documents},
             )

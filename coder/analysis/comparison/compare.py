@@ -32,6 +32,7 @@ from coder.study.ratings.final import FinalReadings
 from coder.study.ratings.plan import PlanEntry
 from coder.study.ratings.uncovered import Uncovered
 from coder.study.readings.instruments import mixing_notes
+from coder.study.store.tables import Coder
 
 
 class PlannedResult(NamedTuple):
@@ -126,8 +127,8 @@ def compare(study: Study, question: Question, planned: PlannedFamily | None = No
         if swap_test:
             read = [result.name for result in results if not np.isnan(result.theme.values).all()]
             comparison.notes.append(swap_test.note(read))
-        if final.is_model and not question.scope.coder:
-            comparison.notes.append("People have not yet finished documents in two groups.")
+        if final.coder and final.is_model:
+            comparison.notes.extend(_stand_in_notes(study, final.coder, question))
         comparison.notes.extend(final.scope.notes(comparison.unit))
         comparison.notes.extend(study.replies.orphans_note(final.documents.query))
         comparison.notes.extend(losses.notes(results, comparison.unit))
@@ -137,6 +138,18 @@ def compare(study: Study, question: Question, planned: PlannedFamily | None = No
         comparison.notes.extend(filter(None, [kappas.note]))
         comparison.notes.extend(family.notes(comparison))
         return comparison
+
+
+def _stand_in_notes(study: Study, model: Coder, question: Question) -> list[str]:
+    """What the model's readings are made of, and why they are used if it was not asked for."""
+    notes = []
+    if sources := [source.name for source in study.coders.sources(model.name)]:
+        notes.append(f"{model.name} is reconciled from the model-labelled {joined(sources, 12)}.")
+        if all(progress.coder.is_model for progress in study.readings.progress()):
+            return [*notes, "No person has coded these documents."]
+    if not question.scope.coder:
+        notes.append("People have not yet finished documents in two groups.")
+    return notes
 
 
 def _without_intervals(results: Sequence[ThemeResult]) -> None:

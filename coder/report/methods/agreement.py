@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from coder.analysis.agreement.in_study import Agreement
+from coder.analysis.agreement.in_study import Agreement, dependence_notes
 from coder.analysis.agreement.rating_table import RatingTable
 from coder.display import count, decimal, joined, one_line
 from coder.report.methods.forms import as_latex, as_markdown
@@ -11,6 +11,7 @@ from coder.report.methods.model_coders import how_it_coded, spread, swap_test
 from coder.report.methods.passages import paragraph
 from coder.report.methods.rounds import conditions, drawn, settling
 from coder.report.tables.agreement import NAMES, headline, kappa_key
+from coder.report.tables.reconciled import reconciled
 from coder.report.tables.table import Table, TextRows, interval, stated
 from coder.stats.agreement.estimates import is_graded
 from coder.stats.agreement.resampling import RESAMPLES
@@ -54,7 +55,14 @@ def _coders(study: Study, shared: SharedReadings) -> Iterator[str]:
     ]
     program = f", in {joined(versions)}" if versions else ""
     yield f"The texts were coded by {joined(groups)}{program}."
+    if shared.reconciled_into:
+        yield (
+            f"Their readings were then reconciled into the model coder {shared.reconciled_into}, "
+            "and all are model-labelled. The coefficients are from before that."
+        )
+    yield from dependence_notes(shared)
     for coder in models:
+        yield from reconciled(study, coder)
         yield from how_it_coded(study, coder)
         yield from swap_test(study, coder, shared.query, shared.scope)
 

@@ -9,16 +9,17 @@ from coder.report.methods.passages import Passage, ToSupply, dates, paragraph
 from coder.report.results import Results
 from coder.study import Study
 from coder.study.publishing.record import versions_used
+from coder.study.ratings.shared import SharedReadings
 from coder.version import __version__
 
 
 def analysis(results: Results, follows_findings: bool) -> Iterator[Passage]:
-    if reliability := results.reliability:
-        coders = joined([coder.label for coder in reliability.shared.coders], 12)
-        table = reliability.by_sentence.table
+    if reliabilities := results.reliabilities:
+        between = ", and that ".join(_between(each.shared) for each in reliabilities)
+        table = reliabilities[0].by_sentence.table
         sentences = ", and in each sentence" if table.unit == "sentence" else ""
         yield paragraph(
-            [f"Reliability is that between {coders} in “{reliability.shared.round.name}”."],
+            [f"Reliability is that {between}."],
             ["It is measured on the coders' own readings, never on a consensus."],
             how_measured(table, f"in each document{sentences}"),
         )
@@ -31,6 +32,11 @@ def analysis(results: Results, follows_findings: bool) -> Iterator[Passage]:
     yield paragraph(_plan(results, follows_findings))
     if results.planned:
         yield ToSupply("whether the plan was also registered outside the study, and where.")
+
+
+def _between(shared: SharedReadings) -> str:
+    when = shared.when if shared.reconciled_into else f"in “{shared.round.name}”"
+    return f"between {joined([coder.label for coder in shared.coders], 12)} {when}"
 
 
 def _estimates(comparisons: Sequence[Comparison]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from coder.display import count, decimal, joined
 from coder.report.methods.passages import Passage, paragraph
 from coder.report.results import Results
 from coder.report.tables.language_models import described
+from coder.report.tables.reconciled import reconciled, sources_agreement
 from coder.stats.comparison import LEVEL
 from coder.study import Study
 from coder.study.corpus.document_set import DocumentSet
@@ -21,19 +22,34 @@ from coder.study.store.tables import Coder
 def model_coders(results: Results) -> Iterator[Passage]:
     study = results.study
     trusts = {trust.coder: trust for trust in results.trust[0]}
+    named = fold(results.scope.coder or "")
     models = study.coders.models()
-    reported = [coder for coder in models if fold(coder.name) == fold(results.scope.coder or "")]
-    for coder in reported or models:
+    sources = [source for model in models for source in study.coders.sources(model.name)]
+    reported = [coder for coder in (*models, *sources) if fold(coder.name) == named]
+    behind_findings = {
+        each.final.scope.coder for kind in results.kinds for each in kind.comparisons
+    }
+    for coder in reported or sorted(models, key=lambda model: model.name not in behind_findings):
         twins = list(swap_test(study, coder, results.query, results.scope))
         yield paragraph(
-            list(how_it_coded(study, coder))
-            or [f"How the model coder {coder.name} made its readings is not on record."],
+            reconciled(study, coder),
+            sources_agreement(study, coder, results.scope),
+            _how_it_coded_if_known(study, coder),
             _against_people(trusts.get(coder.name)),
             twins or ["It had no swap test on counterfactual twins."],
         )
+        for source in study.coders.sources(coder.name):
+            yield paragraph(_how_it_coded_if_known(study, source))
+
+
+def _how_it_coded_if_known(study: Study, coder: Coder) -> list[str]:
+    unknown = f"How the model coder {coder.name} made its readings is not on record."
+    return list(how_it_coded(study, coder)) or [unknown]
 
 
 def how_it_coded(study: Study, coder: Coder) -> Iterator[str]:
+    if coder.description:
+        yield f"The model coder {coder.name} was described on import: “{coder.description}”"
     yield from described(study, coder)
     if runs := study.history.summaries(f"autocode: {coder.name} (model) made "):
         which = "its run" if len(runs) == 1 else f"the last of its {len(runs):,} runs"

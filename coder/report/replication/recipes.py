@@ -153,7 +153,7 @@ def _recipes(results: Results) -> Iterator[Recipe]:
 
 def _agreements(results: Results) -> Iterator[Recipe]:
     study = results.study
-    overlaps = [results.reliability.shared if results.reliability else None]
+    overlaps: list[SharedReadings | None] = [each.shared for each in results.reliabilities]
     overlaps += [between_people(study, round) for round in study.rounds.all()]
     overlaps += [beside_repeats(study, model.name) for model in study.coders.models()]
     for shared in filter(None, overlaps):

@@ -50,6 +50,11 @@ def code_rows(table: RatingTable, *, plot: bool = False, name_width: int = 7) ->
     """A header, a row for each code, and the pooled figure."""
     is_pair = len(table.coders) == 2
     coders = [coder[:name_width] for coder in table.coders]
+    if len(set(coders)) < len(coders):  # Names such as reader-a and reader-b differ at the end.
+        coders = [
+            coder if len(coder) <= name_width + 1 else f"…{coder[1 - name_width :]}"
+            for coder in table.coders
+        ]
     count_columns = ["both", *coders, "neither"] if is_pair else []
     plot_column = [_PLOT_AXIS] if plot else []
     statistic = "kappa" if is_pair else "alpha"

@@ -29,8 +29,8 @@ def language_models(study: Study) -> list[LanguageModelUsed]:
             " ".join([*described(study, coder), *_calls(study, coder)]),
             {used.prompt: study.calls.instructions(used.prompt) for used in instruments_of(coder)},
         )
-        for coder in study.coders.models()
-        if coder.model
+        for coder in study.coders.all()
+        if coder.model and not coder.repeat_of
     ]
 
 

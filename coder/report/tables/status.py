@@ -1,5 +1,6 @@
-"""What a study holds, and progress coder's progress."""
+"""What a study holds, and each coder's progress."""
 
+from collections.abc import Iterator
 from typing import TypedDict
 
 from coder.display import aligned, count
@@ -23,6 +24,8 @@ class StudyStatus(TypedDict):
     coders: list[str]
     variables: list[str]
     progress: list[CoderStatus]
+    reconciled: dict[str, list[str]]
+    """Each reconciled model coder's sources."""
 
 
 def status(study: Study) -> StudyStatus:
@@ -43,6 +46,11 @@ def status(study: Study) -> StudyStatus:
                 }
                 for progress in study.readings.progress()
             ],
+            "reconciled": {
+                model.name: [source.name for source in sources]
+                for model in study.coders.models()
+                if (sources := study.coders.sources(model.name))
+            },
         }
 
 
@@ -60,7 +68,17 @@ def status_lines(study: Study) -> list[str]:
         lines.append(f"Variables: {', '.join(summary['variables'])}")
     if progress := summary["progress"]:
         rows = [list(progress[0]), *([str(cell) for cell in row.values()] for row in progress)]
-        return [*lines, "", *aligned(rows, "<<<>")]
+        return [*lines, "", *aligned(rows, "<<<>"), *_reconciled(study, summary)]
     if summary["documents"]:
         return [*lines, "Nobody has coded yet. Run `coder` to begin."]
     return [*lines, "Add documents with `coder generate` or `coder import texts`."]
+
+
+def _reconciled(study: Study, summary: StudyStatus) -> Iterator[str]:
+    for coder in map(study.coders.named, summary["reconciled"]):
+        from coder.report.tables.reconciled import reconciled, sources_agreement  # Slow to import.
+
+        yield ""
+        yield from reconciled(study, coder)
+        if not study.rounds.blinding():
+            yield from sources_agreement(study, coder)

@@ -42,6 +42,13 @@ class SharedReadings:
         targets = {coder.reconciled_into for coder in self.coders}
         return targets.pop() if len(targets) == 1 else ""
 
+    @property
+    def when(self) -> str:
+        """A phrase that places these readings in the study."""
+        if self.reconciled_into:
+            return f"before they were reconciled into {self.reconciled_into}"
+        return f"in {self.round.name}"
+
     def by_coders(self, readings: sa.FromClause = t.readings) -> Condition:
         """That a reading is one of these coders', whatever its document."""
         reading = readings.c
@@ -164,7 +171,7 @@ def shared_readings(
 
 
 def _usual(study: Study, scope: Scope, with_models: bool) -> list[tuple[list[Coder], bool]]:
-    """Whom to try in turn if nobody is named, and whether a person must be among those who share."""
+    """Whom to try in turn if nobody is named, and whether a person must be among them."""
     everyone = [coder for coder in study.coders.all() if not coder.stands_behind]
     people = [coder for coder in everyone if not coder.is_model]
     sources = [(coders, False) for coders in source_groups(study, scope)]
@@ -176,7 +183,7 @@ def _usual(study: Study, scope: Scope, with_models: bool) -> list[tuple[list[Cod
 
 
 def source_groups(study: Study, scope: Scope) -> list[list[Coder]]:
-    """Each reconciled model coder's sources. They say nothing of another coder that a scope names."""
+    """Each reconciled model coder's sources, unless the scope names an unrelated coder."""
     models = study.coders.models()
     if scope.coder:
         coder = study.coders.named(scope.coder)

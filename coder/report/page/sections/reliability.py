@@ -9,18 +9,26 @@ from coder.report.charts.kinds import Dots
 from coder.report.page.blocks import Block, Exhibit, Heading, Paragraph
 from coder.report.results import Results
 from coder.report.tables import agreement
+from coder.report.tables.reconciled import reconciled
 from coder.report.tables.table import Table
 from coder.report.tables.trust import trust_tables
 
 _LEGEND = "“Prev.” is prevalence, “pos.” is positive agreement, and AC1 is Gwet's."
+_OF_SOURCES = (
+    "What follows is the agreement of those sources, before reconciling. Models can share a "
+    "mistake, so it measures how consistent the coding is, and not whether it is right."
+)
 
 
 def blocks(results: Results) -> Iterator[Block]:
-    if reliability := results.reliability:
+    for reliability in results.reliabilities:
+        if name := reliability.shared.reconciled_into:
+            said = reconciled(results.study, results.study.coders.named(name))
+            yield Paragraph(" ".join([*said, _OF_SOURCES]))
         yield _exhibit(reliability.by_document)
         if reliability.by_sentence.table.unit == "sentence":  # Pictures have none.
             yield replace(_exhibit(reliability.by_sentence), is_supplement=True)
-    else:
+    if not results.reliabilities:
         yield Paragraph(
             "No two coders have finished the same document in one round, so agreement is unknown."
         )

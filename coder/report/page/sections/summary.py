@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from coder.analysis.agreement.in_study import Agreement
 from coder.analysis.comparison.results import Comparison, ThemeResult
 from coder.display import count, decimal, joined
 from coder.report.page.blocks import Block, Included
 from coder.report.page.sections.findings import clear_first, declared_in, unplanned
-from coder.report.results import KindResults, Results
+from coder.report.results import KindResults, Reliability, Results
 from coder.report.tables import agreement
 from coder.report.tables.finding import rules_out_large_gaps
+from coder.report.tables.reconciled import reconciliation_of
 from coder.report.tables.reliability import TENTATIVE, stated
 from coder.report.tables.table import interval, is_clear, percent, signed
 from coder.study import Study
@@ -139,6 +139,8 @@ def _coders(results: Results) -> Iterator[str]:
 
 def _named_coders(study: Study, final: FinalReadings, is_corrected: bool) -> str:
     def named(coder: str, round: str) -> str:
+        if final.coder and (what := reconciliation_of(study, final.coder)):
+            return f"{coder}, {what}"
         if coder != CONSENSUS:
             return coder
         people = study.rounds.order(study.rounds.named(round))
@@ -150,11 +152,12 @@ def _named_coders(study: Study, final: FinalReadings, is_corrected: bool) -> str
 
 def _reliability(results: Results) -> Iterator[str]:
     """Of those who read the same documents, and of any other model coder behind a finding."""
-    measured = results.reliability.by_document if results.reliability else None
-    lines = [_agreement(measured)] if measured else []
+    lines = list(map(_agreement, results.reliabilities))
+    checked = {name for each in results.reliabilities for name in each.by_document.models}
+    checked |= {each.shared.reconciled_into for each in results.reliabilities}
     for comparison in (each for kind in results.kinds for each in kind.comparisons):
         coder, kappas = comparison.final.coder, comparison.kappas
-        if coder and coder.is_model and not (measured and coder.name in measured.models):
+        if coder and coder.is_model and coder.name not in checked:
             spread = _spread(kappa.value for kappa in kappas.by_code.values())
             unchecked = f"{coder.label} has not been checked against another coder."
             lines.append(f"Kappa by code is {spread}, {kappas.between}." if spread else unchecked)
@@ -166,7 +169,8 @@ def _spread(values: Iterable[float | None]) -> str:
     return " to ".join(dict.fromkeys(map(decimal, defined[:1] + defined[-1:])))
 
 
-def _agreement(measured: Agreement) -> str:
+def _agreement(reliability: Reliability) -> str:
+    measured = reliability.by_document
     table, headline = measured.table, agreement.headline(measured.table)
     coders = joined([measured.label(coder) for coder in table.coders], 12)
     parts = []
@@ -175,7 +179,7 @@ def _agreement(measured: Agreement) -> str:
     if spread := _spread(code.figures[headline].value for code in table.codes.values()):
         parts.append(f"{agreement.NAMES[headline]} by code {spread}")
     return (
-        f"Between {coders}, on {count(table.documents, 'document')} in {measured.round}: "
+        f"Between {coders}, on {count(table.documents, 'document')} {reliability.shared.when}: "
         f"{'; '.join(parts) or 'undefined'}."
     )
 
