@@ -45,6 +45,8 @@ def faults_in(mention):
     """Follow a mention's words through the commands. It may leave out what they require."""
     command, words, is_first_argument = program(), iter(shlex.split(mention)[1:]), True
     for word in words:
+        if word == "--":
+            return
         if re.match(r"--?[a-zA-Z]", word):
             flag, has_value, _ = word.partition("=")
             if flag not in (options := options_of(command)):
