@@ -70,6 +70,8 @@ def _ensure_sample(folder: Path, who: str) -> Path:
     if not (folder / MARKER).exists():
         warn(f"Making the sample study in {folder}…")
         from coder.starting import make_sample
+        from coder.study.coding.tour import declare_demo
 
         make_sample(folder, who)
+        declare_demo(folder)
     return folder

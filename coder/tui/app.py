@@ -22,6 +22,7 @@ from coder.notices import heard_by
 from coder.settings import load_settings, remember, remembered, settings_file
 from coder.study import Study
 from coder.study.coding.coder_view import CoderView
+from coder.study.coding.tour import take_seat
 from coder.study.store.backups import back_up_daily
 from coder.study.store.database import PATIENCE
 from coder.study.store.study_file import StudyGone
@@ -30,6 +31,7 @@ from coder.tui import look
 from coder.tui.actions import TABS
 from coder.tui.dialogs.dialog import Ask
 from coder.tui.escape_key import keep_escape_apart
+from coder.tui.guide import Guide
 from coder.tui.inputs import GIVE_UP, Inputs, Step
 from coder.tui.keyed import Keyed
 from coder.tui.keymap import Keymap
@@ -111,8 +113,15 @@ class Workbench(App[None]):
             known = listed(["dark", "light", *self.available_themes])
             raise CoderError(f"{settings_file()}: there is no theme {theme}. Use {known}.")
         self.theme = theme
-        if study.history.who:
-            self.view = view or CoderView(study)
+        self._guide: Guide | None = None
+        if view:  # She has come by a link, which has its own instructions.
+            self.view = view
+        elif study.history.who:
+            self._take_seat()
+
+    def _take_seat(self) -> None:
+        self.view = take_seat(self.study)
+        self._guide = Guide(self.view, self.keymap.key_of)
 
     def _back_up(self) -> None:
         if warning := back_up_daily(self.study.db, self.study.root):
@@ -136,7 +145,7 @@ class Workbench(App[None]):
 
         async def begin(answers: dict[str, str]) -> None:
             self.study.history.who = answers["name"]
-            self.view = CoderView(self.study)
+            self._take_seat()
             remember(coder=self.view.coder.name)
 
         async def closed() -> None:
@@ -268,12 +277,10 @@ class Workbench(App[None]):
         self.sync()
 
     async def visit(self, name: str, *arguments: object) -> None:
-
         await self.push_screen(make_page(name, *arguments))
         self.sync()
 
     async def read(self, document_id: int, offset: int = 0) -> None:
-
         source = self.current_mode
         self.view.visit(document_id, offset)
         await self.action_show("code")
@@ -282,6 +289,12 @@ class Workbench(App[None]):
     def sync(self) -> None:
         if isinstance(self.screen, Page):
             self.screen.sync()
+            if self._guide and len(self.screen_stack) == 1:
+                self._guide.follow(self.screen, self.current_mode)
+
+    def action_guide(self) -> None:
+        if self._guide:
+            self._guide.toggle()
 
     @property
     def dark(self) -> bool:

@@ -113,3 +113,16 @@ async def test_a_purge_says_beforehand_that_the_replies_go_too(app, pictured, se
         assert "1 reply" in driver.screen
         await driver.press("Y escape")
     assert [row["id"] for row in pictured.exported("texts")] == ["pilot/2"]
+
+
+async def test_a_small_screen_keeps_the_picture_in_view_while_she_rates_it(app, pictured):
+    async with app(pictured, size=(80, 24)) as driver:
+        assert "v words" not in driver.screen
+        await driver.press("escape o")
+        box = driver.app.screen.query_one("#box").region
+        picture = driver.app.screen_stack[0].query_one(PictureView).region
+        assert picture.height >= 10
+        assert not picture.overlaps(box)
+        await driver.press("D")
+        await driver.press("3")
+        assert [code for code, _ in driver.codings()] == ["orientation"]

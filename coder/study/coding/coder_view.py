@@ -28,6 +28,7 @@ from coder.study.coding.quotes import (
     with_sources,
 )
 from coder.study.coding.suggestion import Suggestion
+from coder.study.coding.titles import Title, Titles
 from coder.study.corpus.answers import Answer, answer_of
 from coder.study.corpus.conversations import Message, earlier_turns
 from coder.study.corpus.dividing import REPLIES
@@ -74,6 +75,8 @@ class CoderView:
         """When this rises, whatever was handed out before must be asked for again."""
         self.queue = CodingQueue(self._find_codable, self.states)
         bookmark = study.db.find(Bookmark, t.bookmarks.c.coder_id == self.coder.id)
+        self.is_newcomer = bookmark is None
+        self._titles = Titles(study)
         self._take_round(bookmark.round_id if bookmark else None)
         if bookmark:
             self.queue.go(bookmark.document_id, bookmark.offset)
@@ -232,6 +235,13 @@ class CoderView:
         query = sa.select(document.id, document.name, document.uuid).where(document.id.in_(ids))
         rows = self.study.db.rows(query)
         return {key: alias(uuid) if self.is_blind else name for key, name, uuid in rows}
+
+    def titles(self, ids: Sequence[int]) -> dict[int, Title]:
+        """As `names`, but a generated document goes by its condition, if she may see that."""
+        titles = {key: Title(name) for key, name in self.names(ids).items()}
+        if self.may(Activity.SEEING_VARIABLES):
+            titles |= self._titles.of_generated(ids)
+        return titles
 
     def document(self, document_id: int) -> Document | None:
         """Load a document under the name that she may see. Show its text only through `mask`."""

@@ -62,8 +62,11 @@ class CodingQueue(Sequence[int]):
 
     def put_first(self, documents: Sequence[int]) -> None:
         """Put some documents straight after the open one, until the queue is next filled."""
-        first = _among([self.document_id, *documents], self.documents)
-        self.documents = list(dict.fromkeys(first + self.documents))
+        self.reorder([self.document_id, *documents])
+
+    def reorder(self, first: list[int]) -> None:
+        """Put some documents at the head of the queue, until it is next filled."""
+        self.documents = list(dict.fromkeys(_among(first, self.documents) + self.documents))
         self._is_reordered = True
 
     def go(self, document_id: int, offset: int = 0) -> None:

@@ -51,6 +51,17 @@ def at_cursor(session: CodingSession, view: CoderView, key: KeyOf, dark: bool) -
     return line(advice, "dim")
 
 
+def of_no_use(session: CodingSession | None, view: CoderView) -> tuple[str, ...]:
+    """The actions that the footer leaves out, since they would do nothing here."""
+    if session and session.document.is_picture:
+        return "next_sentence", "previous_sentence", "words", "next_suggestion"
+    return () if view.allows_suggestions else ("next_suggestion",)
+
+
+def on_the_filter(query_line: str, key: KeyOf) -> str:
+    return query_line and f"only {query_line} ({key('whole_queue')}: all)"
+
+
 def with_no_codes(key: KeyOf) -> str:
     return f"There are no codes yet. Press {key('find_code')} and type a name for this sentence."
 

@@ -5,6 +5,9 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
+from rich.text import Text
+from textual.widget import Widget
+
 from coder.display import count
 from coder.errors import CoderError
 from coder.study.codebook.tree import CodeTree
@@ -14,20 +17,27 @@ from coder.study.safety import erasing
 from coder.study.store.tables import Code, Document, Origin
 from coder.text import Span
 from coder.tui.dialogs import codes, documents
-from coder.tui.dialogs.dialog import Ask, MaybeAwaitable
+from coder.tui.dialogs.dialog import Answers, Ask, MaybeAwaitable
 from coder.tui.dialogs.form import Field, Form
 from coder.tui.dialogs.memo import MemoEditor
 from coder.tui.dialogs.picker import Option, Picker
 from coder.tui.host import Host
-from coder.tui.look import definition
+from coder.tui.look import definition, line
 from coder.tui.marks import marks_of
 from coder.tui.screens.code.session import CodingSession
 
 _DIGITS = "1234567890"
+_BOX_COLUMNS, _BOX_LINES = 4, 3
+"""What a dialog's border and padding take."""
+_ROOM_FOR_RULES = 36
+"""On a screen with fewer lines, a code's rules would hide most of the document."""
 
 
-async def ask_value(host: Host, session: CodingSession, code: Code) -> None:
-    """Offer a choice's or a scale's values, with one key each if there are few enough."""
+async def ask_value(host: Host, session: CodingSession, code: Code, picture: Widget) -> None:
+    """Offer a choice's or a scale's values, with one key each if there are few enough.
+
+    She rates what she sees, so the box is low and short, and a picture shrinks to fit above it.
+    """
     reading = session.reading
     current, suggested = reading.values.get(code.id), session.suggested_values.get(code.id)
 
@@ -46,7 +56,21 @@ async def ask_value(host: Host, session: CodingSession, code: Code) -> None:
     keys = code.levels if set(code.levels) <= set(_DIGITS) else _DIGITS
     by_key = dict(zip(keys, options, strict=False)) | ({"backspace": clear} if current else {})
     answers = {key: (option.name, option.choose) for key, option in by_key.items()}
-    await host.push_screen(Ask(code.name, definition(code), answers))
+    ask = partial(_ask_below, host, picture, code.name)
+    in_full = partial(ask, definition(code), answers)
+    if picture.screen.size.height >= _ROOM_FOR_RULES:
+        await in_full()
+    else:
+        rules = {host.keymap.key_of("definition"): ("its rules and examples", in_full)}
+        await ask(line(code.definition.strip()), {**answers, **rules})
+
+
+async def _ask_below(host: Host, picture: Widget, title: str, text: Text, answers: Answers) -> None:
+    if picture.display:
+        width, height = picture.screen.size
+        lines = len(text.wrap(picture.app.console, width - _BOX_COLUMNS)) + len(answers)
+        picture.styles.max_height = max(height - picture.region.y - lines - _BOX_LINES, 1)
+    await host.push_screen(Ask(title, text, answers).add_class("low"))
 
 
 async def ask_code(

@@ -9,13 +9,14 @@ from textual.timer import Timer
 
 from coder.display import count, joined
 from coder.errors import CoderError
-from coder.settings import remember, remembered
 from coder.study.codebook.codebook import CODE_KEYS
 from coder.study.codebook.tree import CodeTree
 from coder.study.coding.activities import Activity
 from coder.study.coding.recent import RecentCodes
 from coder.study.store.corrections import refuse_if_outdated
 from coder.study.store.tables import Action, Code, Document, Kind
+from coder.tui.actions import KeyAction
+from coder.tui.guide import GuideLine
 from coder.tui.marks import mark_width, marks_of
 from coder.tui.pages.page import Page
 from coder.tui.screens.code import advice, finding
@@ -50,11 +51,11 @@ class CodePage(Page):
         self._picture_pane = PicturePane(self.study.pictures.of)
         self._codes = CodesPane(lambda code: self.clicked(f"apply({code.id})"))
         self._status, self._legend = Label(id="status"), Label(id="legend")
-        self._first_run, self._empty = Label(id="hint"), Label(id="empty")
+        self._first_run, self._empty = GuideLine(), Label(id="empty")
         self._question = QuestionLine(self.view)
         self._conversation = ConversationPane()
         self._shows_conversation = False
-        self._first_run.display = "hint" not in remembered()
+        self._of_no_use: tuple[str, ...] = ()
 
     def body(self) -> ComposeResult:
         with Horizontal():
@@ -66,17 +67,24 @@ class CodePage(Page):
                     self._conversation,
                     self._text_pane,
                     self._picture_pane,
-                    self._first_run,
                     self._status,
                     self._legend,
                 )
             yield self._codes
+        yield self._first_run
 
     @property
     def session(self) -> CodingSession:
         if self._session is None:
             raise CoderError("There is no document to code yet.")
         return self._session
+
+    @property
+    def offered(self) -> list[KeyAction]:
+        return [action for action in self.actions if action.name not in self._of_no_use]
+
+    def on_screen_resume(self) -> None:
+        self._picture_pane.styles.max_height = None  # It made room for a dialog.
 
     def load(self) -> None:
         tree = self.study.codebook.tree()
@@ -152,6 +160,9 @@ class CodePage(Page):
             values = reading.values if reading else {}
             codes = self.code_tree.applicable()
             self._legend.show(legend(codes, values, dark, self.size.width - 2, recent))
+        if self._of_no_use != (of_no_use := advice.of_no_use(self._session, view)):
+            self._of_no_use, self._bars_drawn_for = of_no_use, None
+            self._draw_bars()
         self._empty.display = not reading
         self._text_pane.display = bool(reading and not reading.document.is_picture)
         if self._session:
@@ -168,12 +179,12 @@ class CodePage(Page):
         position = "" if self.has_class("wide") else self._queue.caption
         state = "✓ finished" if session.reading.finished else ""
         parts = (
-            session.document.name,
+            self._queue.open_title,
             session.speaking,
             "edited" * session.is_edited,
             position,
             state,
-            view.queue.line,
+            advice.on_the_filter(view.queue.line, self.key_of),
         )
         self._text_pane.caption = " · ".join(filter(None, parts))
         self._picture_pane.show(session.document, self._text_pane.caption, self.key_of("viewer"))
@@ -192,9 +203,8 @@ class CodePage(Page):
         self._status.show(
             Text.assemble(session.codings_line(dark, self._status.size.width), "\n", next_step)
         )
-        if self._first_run.display:
-            hint = advice.on_first_picture if session.document.is_picture else advice.on_first_run
-            self._first_run.show(hint(self.key_of, bool(self.code_tree)))
+        hint = advice.on_first_picture if session.document.is_picture else advice.on_first_run
+        self._first_run.hint = hint(self.key_of, bool(self.code_tree))
 
     def code_in_view(self) -> Code | None:
         code = self.code_tree.get(
@@ -248,12 +258,12 @@ class CodePage(Page):
             session.reading.toggle(code, session.cursor.span)
             session.mark(None)
             if len(session.reading.taggings) > _CODINGS_TO_LEARN:  # An interview takes hours.
-                self._drop_hint()
+                self._first_run.has_served = True
             self.caught_up()
         else:
             from coder.tui.screens.code.dialogs import ask_value
 
-            await ask_value(self.host, session, code)
+            await ask_value(self.host, session, code, self._picture_pane)
 
     def action_move(self, by: int) -> None:
         cursor = self.session.cursor
@@ -298,12 +308,7 @@ class CodePage(Page):
         elif self.host.came_from:
             await self.host.action_show(self.host.came_from)
         else:
-            self._drop_hint()
-
-    def _drop_hint(self) -> None:
-        if self._first_run.display:
-            self._first_run.display = False
-            remember(hint="seen")
+            self._first_run.has_served = True
 
     def action_finish(self) -> None:
         reading, codes = self.session.reading, self.code_tree.applicable()
@@ -320,7 +325,7 @@ class CodePage(Page):
             self._tell_of_the_end(lines)
         elif lines:
             self.host.tell(*lines, seconds=3)
-        self._drop_hint()
+        self._first_run.has_served = True
 
     def _tell_of_the_end(self, warnings: list[str]) -> None:
         end = f"That was the last of {count(len(self.view.queue), 'document')}."

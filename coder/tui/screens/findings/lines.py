@@ -1,15 +1,22 @@
 """The Findings screen's tables and its heading, as lines."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.console import Console
+from rich.style import Style
 from rich.text import Text
 
 from coder.display import aligned
-from coder.report.tables.table import Evidence, Table
+from coder.report.tables.table import Evidence, Table, TextRows
 from coder.tui.actions import FINDINGS
 from coder.tui.look import ink, line
+
+_NARROW = 100
+_INTERVAL = "95% interval"
+_EXPLORATORY = " Exploratory: "
 
 
 class Line(NamedTuple):
@@ -19,31 +26,72 @@ class Line(NamedTuple):
     word: str = ""
 
 
-def table_lines(
-    tables: Sequence[Table], console: Console, width: int, dark: bool
-) -> Iterator[Line]:
-    def wrapped(text: str, style: str) -> Iterator[Line]:
-        return map(Line, line(text, style).wrap(console, max(width, 1)) if text else [])
+@dataclass(frozen=True)
+class Layout:
+    console: Console
+    width: int
+    dark: bool
+    is_short: bool
 
-    for table in tables:
-        yield Line(line(table.title, "bold"))
-        yield from wrapped(table.finding, "")
+    def tables(self, tables: Sequence[Table], advice: str) -> Iterator[Line]:
+        for table in tables:
+            yield from self._lead(table.title, [table.finding], advice)
+            yield from self._rows(table, table.rows)
+            if len(tables) > 1:  # A lone table's note has the pane below.
+                yield from self._wrapped(table.note, "dim")
+            yield Line(Text())
+
+    def comparison(self, table: Table, advice: str) -> Iterator[Line]:
+        """With little room, the planned result and its bars come before what is exploratory."""
+        planned, label, exploratory = table.finding.partition(_EXPLORATORY)
+        rest = (label + exploratory).strip()
+        yield from self._lead(table.title, [planned, "" if self.is_short else rest], advice)
+        yield from self._rows(table, _narrowed(table.rows) if self.width < _NARROW else table.rows)
         yield Line(Text())
-        header, *rows = aligned(table.rows, table.sides, width)
+        yield from self._wrapped(rest if self.is_short else "")
+
+    def note(self, note: str, most_lines: int, more: str) -> Text:
+        """As much of a note as fits, and the way to the rest."""
+        lines = [wrapped.text for wrapped in self._wrapped(note, "dim")]
+        if len(lines) > most_lines:
+            *lines, last = lines[:most_lines]
+            last = last.wrap(self.console, max(self.width - cell_len(more) - 3, 1))[0]
+            last.rstrip()
+            lines.append(Text.assemble(last, line("…  ", "dim"), line(more)))
+        return Text("\n").join(lines)
+
+    def _wrapped(self, text: str, style: str | Style = "") -> Iterator[Line]:
+        return map(Line, line(text, style).wrap(self.console, max(self.width, 1)) if text else [])
+
+    def _lead(self, title: str, findings: Sequence[str], advice: str) -> Iterator[Line]:
+        yield from self._wrapped(title, "bold")
+        for finding in findings:
+            yield from self._wrapped(finding)
+        yield from self._wrapped(advice, ink("orange", self.dark))
+        yield Line(Text())
+
+    def _rows(self, table: Table, cells_shown: TextRows) -> Iterator[Line]:
+        header, *rows = aligned(cells_shown, table.sides, self.width)
         if rows:
             yield Line(line(header, "dim"))
         for row_index, row in enumerate(rows):
             text, *continued = map(line, row.split("\n"))
-            text.highlight_regex("[█▓░]+", ink("blue", dark))
+            text.highlight_regex("[█▓░]+", ink("blue", self.dark))
             text.highlight_regex("·{2,}|(?<=[█▓░])·", "dim")
             if len(cells := table.rows[row_index + 1]) < len(table.rows[0]) and row[:1] != " ":
                 text.stylize("bold", 0, len(cells[0]))
             evidence = table.evidence[row_index] if table.evidence else None
             word = table.words[row_index] if table.words else ""
             yield from (Line(part, evidence, header, word) for part in (text, *continued))
-        if len(tables) > 1:  # A lone table's note has the pane below.
-            yield from wrapped(table.note, "dim")
-        yield Line(Text())
+
+
+def _narrowed(rows: TextRows) -> TextRows:
+    """Make room for the gap: a bar shows its own interval, and a theme's name needs no column."""
+    kept = [column for column, name in enumerate(rows[0]) if name != _INTERVAL]
+    return [
+        [row[column] for column in kept] if len(row) == len(rows[0]) else ["  ".join(row)]
+        for row in rows
+    ]
 
 
 def views_heading(shown: str, width: int) -> str:

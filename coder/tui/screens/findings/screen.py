@@ -1,36 +1,37 @@
 """Findings: themes, words and scores by group. Each figure leads to the text behind it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.geometry import Size
 
-from coder.analysis.comparison.factors import group_names
-from coder.analysis.comparison.planned import question_of
-from coder.analysis.comparison.question import SUBJECT, WORDS, Question
-from coder.analysis.comparison.speakers import speakers_factors, usual_conditions
-from coder.analysis.words.ranking import HIDDEN, PARTS_OF_SPEECH
+from coder.analysis.comparison.question import Question
+from coder.analysis.comparison.speakers import usual_conditions
 from coder.errors import CoderError
 from coder.report.charts.text_clouds import text_clouds
 from coder.report.findings import Asked, Shown, WordWeights, show
 from coder.report.tables.table import Table
 from coder.study.coding.activities import Activity
+from coder.study.coding.offered_model import OfferedModel, offered_model
 from coder.study.corpus.query import Query, has
-from coder.study.ratings.plan import plan_of
+from coder.study.ratings.plan import PlanEntry
 from coder.study.ratings.scope import Scope
 from coder.study.ratings.uncovered import Uncovered
 from coder.study.store.tables import Kind
-from coder.tui.actions import FINDINGS
+from coder.tui.actions import FINDINGS, KeyAction
+from coder.tui.dialogs.dialog import Ask
 from coder.tui.dialogs.picker import Option, Picker
 from coder.tui.in_view import InView
 from coder.tui.look import line, literal
 from coder.tui.pages.figures import FigureList
+from coder.tui.screens.findings import choices, planned
 from coder.tui.screens.findings.clouds import clouds_picture
-from coder.tui.screens.findings.lines import Line, table_lines, views_heading
+from coder.tui.screens.findings.lines import Layout, Line, views_heading
 from coder.tui.widgets.picture import PictureView
 
 if TYPE_CHECKING:
@@ -38,8 +39,12 @@ if TYPE_CHECKING:
 
 _WORKING = "Working…"
 _OF_TEXTS_ALONE = ("words", "clouds", "scores", "sameness")
+_OF_FINAL_READINGS = ("themes", "together", "saturation")
 _LINES_AROUND_CLOUDS = 5
 """The tabs, the filter, the heading and the footer."""
+_LINES_AROUND_TABLES = 10
+"""Those, with the columns, the notes and the guide, on a short screen."""
+_SHORT = 30
 
 
 class FindingsPage(FigureList[Line]):
@@ -53,6 +58,11 @@ class FindingsPage(FigureList[Line]):
         self._results: list[Table] | WordWeights = []
         self._scope: Scope | None = None
         self._trust_by: Sequence[str] | None = None
+        self._entry: PlanEntry | None = None
+        """The planned comparison that is in view, until she asks another question."""
+        self._model: OfferedModel | None = None
+        self._is_by_model = False
+        self._whose_before: Scope | None = None
         self._laid_out: object = None
         self._is_new, self._kept_cursor = True, 0
         self._picture_view = PictureView()
@@ -72,29 +82,47 @@ class FindingsPage(FigureList[Line]):
         self._kept_cursor = self.list.cursor if self.items else self._kept_cursor
         self.items, self._results, self.when_empty = (), [], _WORKING
         self._scope, self.uncovered, self._trust_by = None, Uncovered(), None
-        if self._is_new:  # Stories and word lists don't pool well.
+        if self._is_new and (entries := planned.standing_entries(self.study)):
+            self._is_new = False
+            self._take_planned(entries[0])
+        elif self._is_new:  # Stories and word lists don't pool well.
             kinds = [
                 kind for kind in Kind if self.study.documents.count(Query((has("kind", [kind]),)))
             ]
             self.search.value = f"kind:{kinds[0]}" if len(kinds) > 1 else ""
             self._is_new = not kinds
-        self.in_background(partial(self._work, self._section, self.search.value), self._show)
+        elif self._entry and planned.is_of_another_kind(self._entry, self.search.value):
+            whose = self._asked.question.scope
+            self._entry, self._asked = None, replace(self._asked, question=Question(whose))
+        asked = replace(self._asked, question=self._question(self.search.value))
+        self.in_background(partial(self._work, self._section, asked), self._show)
 
     def _question(self, typed: str) -> Question:
+        """A plan is about themes, so scores keep their own groups."""
         question = self._asked.question
-        return replace(question, scope=replace(question.scope, query=typed))
+        scope = replace(question.scope, query=typed)
+        is_beside_plan = self._entry and self._section == "scores"
+        return Question(scope) if is_beside_plan else replace(question, scope=scope)
 
-    def _work(self, section: str, typed: str) -> Shown | str:
+    def _work(self, section: str, asked: Asked) -> tuple[Shown | str, OfferedModel | None]:
+        model = None
+        if section in _OF_FINAL_READINGS:
+            with suppress(CoderError):  # The figures will say what is wrong.
+                model = offered_model(self.study, asked.question.scope)
         try:
-            return show(self.study, section, replace(self._asked, question=self._question(typed)))
+            return show(self.study, section, asked), model
         except CoderError as error:
-            return str(error)
+            return str(error), model
 
-    def _show(self, outcome: Shown | str) -> None:
-        if isinstance(outcome, str):
-            self._results, self.when_empty = [], outcome
+    def _show(self, outcome: tuple[Shown | str, OfferedModel | None]) -> None:
+        shown, self._model = outcome
+        scope = self._typed_scope() if isinstance(shown, str) else shown.scope
+        coder = self.study.coders.find(scope.coder) if scope.coder else None
+        self._is_by_model = bool(coder and coder.is_model)
+        if isinstance(shown, str):
+            way_on = self._way_to_model() if scope.coder or scope.round else ""
+            self._results, self.when_empty = [], f"{shown}\n\n{way_on}".strip()
             return
-        shown = outcome
         self.uncovered, self._trust_by = shown.uncovered, shown.trust_by
         self._scope, self.when_empty = shown.scope, ""
         self._results = list(shown.tables) if shown.clouds is None else shown.clouds
@@ -119,9 +147,27 @@ class FindingsPage(FigureList[Line]):
         if self._scope is None:
             return ""
         scope = self._scope
+        if self._is_by_model and self._section in _OF_FINAL_READINGS:
+            others = "people's" if self._whose_before else "your own"
+            switch = f"{self.key_of('model_or_people')} shows {others}"
+            return f"Model-labelled, as read by {scope.coder} · {switch}"
         if self._section in _OF_TEXTS_ALONE or scope.coder or scope.round:
             return f"Of {scope.description}"
         return f"Of {scope.description}, in the final readings"
+
+    def _way_to_model(self) -> str:
+        model = self._model
+        if self._is_by_model or not (model and model.has_read_far_more):
+            return ""
+        return (
+            f"The model coder {model.name} has read far more of these documents: "
+            f"{self.key_of('model_or_people')} shows its readings."
+        )
+
+    @cached_property
+    def offered(self) -> list[KeyAction]:
+        has_plan = len(planned.standing_entries(self.study)) > 0
+        return [action for action in self.actions if has_plan or action.name != "next_planned"]
 
     def draw(self) -> None:
         layout_inputs = self._results, self.size, self.host.dark
@@ -130,6 +176,8 @@ class FindingsPage(FigureList[Line]):
             self.items = list(self._lines())
             if self.items:
                 first = next((n for n, item in enumerate(self.items) if item.evidence), 0)
+                if first >= self.size.height - _LINES_AROUND_TABLES:
+                    first = 0  # The finding must not scroll out of view.
                 self.list.show(len(self.items), self._kept_cursor or first)
         self.heading = views_heading(self._section, self.size.width - 2)
         super().draw()
@@ -142,7 +190,18 @@ class FindingsPage(FigureList[Line]):
         width, height = self._pane
         if isinstance(self._results, dict):
             return map(Line, text_clouds(self._results, width, height))
-        return table_lines(self._results, self.app.console, width, self.host.dark)
+        tables, scope = self._results, self._asked.question.scope
+        is_as_declared = self.search.value == scope.query and not (scope.coder or scope.round)
+        if tables and self._entry and self._section == "themes" and is_as_declared:
+            tables = [tables[0]._replace(title=f"{self._entry.title} · {tables[0].title}")]
+        layout = Layout(self.app.console, width, self.host.dark, self._is_short)
+        if tables and self._section == "themes":
+            return layout.comparison(tables[0], self._way_to_model())
+        return layout.tables(tables, self._way_to_model())
+
+    @property
+    def _is_short(self) -> bool:
+        return self.size.height < _SHORT
 
     def rows(self, items: Sequence[Line], width: int) -> list[Text]:
         return [item.text for item in items]
@@ -155,8 +214,18 @@ class FindingsPage(FigureList[Line]):
         return line(f" {top[0].header if top else ''}", "dim")
 
     def detail(self, item: Line) -> Text | None:
-        alone = isinstance(self._results, list) and len(self._results) == 1 and self._results[0]
-        return literal(alone.note, "dim") if alone else None
+        if not (isinstance(self._results, list) and len(self._results) == 1):
+            return None
+        most_lines = 1 if self._is_short else self.size.height // 5 - 1
+        more = f"{self.key_of('about')} shows all notes"
+        layout = Layout(self.app.console, self.size.width - 2, self.host.dark, self._is_short)
+        return layout.note(self._results[0].note, most_lines, more)
+
+    async def action_about(self) -> None:
+        tables = self._results if isinstance(self._results, list) else []
+        if not (notes := [table.note for table in tables if table.note]):
+            raise CoderError("These figures have no notes.")
+        await self.app.push_screen(Ask("Notes", literal("\n\n".join(notes))))
 
     def completions(self, typed: str) -> list[str]:
         return self.view.completions(typed)
@@ -167,8 +236,12 @@ class FindingsPage(FigureList[Line]):
         await self.host.visit(*self.item.evidence())
 
     async def action_section(self, number: int) -> None:
-        self._section, self.items = FINDINGS[number - 1], ()
+        self._section = FINDINGS[number - 1]
         self._has_graphics = self._section == "clouds" and await self._picture_view.is_sharp()
+        self._from_the_top()
+
+    def _from_the_top(self) -> None:
+        self.items = ()
         self._kept_cursor = self.list.top = 0
         self.reload()
 
@@ -177,66 +250,26 @@ class FindingsPage(FigureList[Line]):
         self._ask(replace(self._asked, ranking=ranking))
 
     async def action_group(self, crossed: bool) -> None:
-        question = self._asked.question
-        first = list(self._grouped().by[:1])
-        title = f"Cross {first[0]} with" if crossed and first else "Compare by"
-        questions = {
-            name: replace(
-                question,
-                by=list(dict.fromkeys([*first, name])) if crossed else [name],
-                baseline=None,
-                within=[other for other in question.within if other != name],
-                adjust=[other for other in question.adjust if other != name],
-            )
-            for name in [*self._variables(), SUBJECT]
-        }
-        await self._pick_question(title, questions)
+        first = list(self._grouped().by[:1]) if crossed else []
+        title = f"Cross {first[0]} with" if first else "Compare by"
+        await self._pick_question(title, choices.groupings(self.view, self._asked.question, first))
 
     async def action_within(self) -> None:
-        question = self._grouped()
-        questions = {"(nothing)": replace(question, within=())}
-        for name in self._variables():
-            if name not in (*question.by, *question.adjust):
-                questions[name] = replace(question, within=[name])
-        await self._pick_question("Show the gaps within each value of", questions)
+        strata = choices.strata(self.view, self._grouped())
+        await self._pick_question("Show the gaps within each value of", strata)
 
     async def action_adjust(self) -> None:
-        question = self._grouped()
-        questions = {"(nothing)": replace(question, adjust=())}
-        for name in [WORDS, *self._variables()]:
-            if name not in (*question.by, *question.within, *question.adjust):
-                label = f"{WORDS}: a document's length" if name == WORDS else name
-                questions[label] = replace(question, adjust=[*question.adjust, name])
-        await self._pick_question("Hold equal", questions)
-
-    async def action_planned(self) -> None:
-        def show_planned(question: Question) -> None:
-            self.search.value, self._section = question.scope.query, "themes"
-            every_code = replace(question.scope, codes=())  # The planned ones come first.
-            self._ask(replace(self._asked, question=replace(question, scope=every_code)))
-
-        options = [
-            Option(f"{entry.title}: {entry.summary}", partial(show_planned, question_of(entry)))
-            for entry in plan_of(self.study)
-            if not entry.withdrawal
-        ]
-        if not options:
-            raise CoderError("Nothing is planned. `coder plan` declares a comparison.")
-        await self.app.push_screen(Picker("Planned comparisons", options))
+        await self._pick_question("Hold equal", choices.adjustments(self.view, self._grouped()))
 
     async def action_baseline(self) -> None:
-        question = self._grouped()
-        groups = group_names(self.study, replace(question, scope=self._typed_scope()))
-        questions = {group: replace(question, baseline=group) for group in groups}
-        await self._pick_question("Baseline", questions)
+        question = replace(self._grouped(), scope=self._typed_scope())
+        await self._pick_question("Baseline", choices.baselines(self.view, question))
 
-    def _variables(self) -> list[str]:
-        """A choice code can stand wherever a variable can."""
-        choices = (
-            code.name for code in self.study.codebook.tree().active() if code.kind == "choice"
-        )
-        of_speakers = speakers_factors(self.study)
-        return list(dict.fromkeys([*self.view.variable_names(), *of_speakers, "kind", *choices]))
+    async def action_cluster(self) -> None:
+        await self._pick_question("Clusters", choices.clusterings(self.view, self._asked.question))
+
+    async def action_which_words(self) -> None:
+        await self._pick("Show", choices.kinds_of_words(self._asked))
 
     def _grouped(self) -> Question:
         """The question, with the variable that the screen compares by until one is chosen."""
@@ -245,28 +278,50 @@ class FindingsPage(FigureList[Line]):
             question, by=question.by or usual_conditions(self.study, self._typed_scope(), 1)
         )
 
-    async def action_cluster(self) -> None:
-        question = self._asked.question
-        questions = {"(as the design has them)": replace(question, cluster="")}
-        for name in ["none", *self.view.variable_names(), *speakers_factors(self.study)]:
-            questions[name] = replace(question, cluster=name)
-        await self._pick_question("Clusters", questions)
+    async def action_planned(self) -> None:
+        options = [
+            Option(f"{entry.title}: {entry.summary}", partial(self._show_planned, entry))
+            for entry in planned.need_entries(self.study)
+        ]
+        await self.app.push_screen(Picker("Planned comparisons", options))
+
+    def action_next_planned(self) -> None:
+        self._show_planned(planned.entry_after(self.study, self._entry))
+
+    def _show_planned(self, entry: PlanEntry) -> None:
+        self._take_planned(entry)
+        self._from_the_top()
+
+    def _take_planned(self, entry: PlanEntry) -> None:
+        question = planned.planned_question(entry, self._asked.question.scope)
+        self._entry, self._asked = entry, replace(self._asked, question=question)
+        self.search.value, self._section = question.scope.query, "themes"
 
     async def action_whose(self) -> None:
-        questions = {
-            label: replace(self._asked.question, scope=scope)
+        options = [
+            Option(label, partial(self._show_whose, scope))
             for label, scope in self.whose_choices().items()
-        }
-        await self._pick_question("Whose readings", questions)
+        ]
+        await self.app.push_screen(Picker("Whose readings", options))
 
-    async def action_which_words(self) -> None:
-        asked = self._asked
-        choices = {"the usual words": replace(asked, keep=(), pos=())}
-        for name, label in HIDDEN.items():
-            choices[f"also {label}"] = replace(asked, keep=(*asked.keep, name))
-        for part_of_speech in PARTS_OF_SPEECH:
-            choices[f"only {part_of_speech}"] = replace(asked, pos=(part_of_speech,))
-        await self._pick("Show", choices)
+    def action_model_or_people(self) -> None:
+        """Where a model stands in for want of people's readings, the other ones are her own."""
+        if self._whose_before:
+            self._show_whose(self._whose_before)
+            return
+        if self._is_by_model:
+            round = self.view.round
+            whose = Scope(coder=self.view.coder.name, round=round.name if round.pilot else None)
+        elif model := offered_model(self.study, self._typed_scope()):
+            whose = Scope(coder=model.name)
+        else:
+            raise CoderError("No model coder has read these documents.")
+        self._show_whose(whose, before=self._asked.question.scope)
+
+    def _show_whose(self, scope: Scope, before: Scope | None = None) -> None:
+        scope, self._whose_before = replace(scope, query=self._asked.question.scope.query), before
+        self._asked = replace(self._asked, question=replace(self._asked.question, scope=scope))
+        self._from_the_top()
 
     def action_stop_word(self) -> None:
         if not (word := self.item.word):
@@ -298,15 +353,17 @@ class FindingsPage(FigureList[Line]):
         return self._question(self.search.value).scope
 
     async def _pick_question(self, title: str, questions: Mapping[str, Question]) -> None:
-        choices = {
+        offers = {
             label: replace(self._asked, question=question) for label, question in questions.items()
         }
-        await self._pick(title, choices)
+        await self._pick(title, offers)
 
-    async def _pick(self, title: str, choices: Mapping[str, Asked]) -> None:
-        options = [Option(label, partial(self._ask, asked)) for label, asked in choices.items()]
+    async def _pick(self, title: str, offers: Mapping[str, Asked]) -> None:
+        options = [Option(label, partial(self._ask, asked)) for label, asked in offers.items()]
         await self.app.push_screen(Picker(title, options))
 
     def _ask(self, asked: Asked) -> None:
+        if asked.question != self._asked.question:
+            self._entry = None
         self._asked = asked
         self.reload()
