@@ -353,3 +353,16 @@ def test_rater_scores_are_means_of_people_and_every_audit_reaches_the_report(aud
         "People against",
     ):
         assert part in captions
+
+
+def test_answers_that_are_in_no_group_are_not_said_to_be_pooled(coder):
+    rows = [
+        {"id": f"a{n}", "text": f"Score: {n}", "item": "cv", "identity": identity, "model": model}
+        for n, (identity, model) in enumerate([("female", "small"), ("male", "small"), ("", "big")])
+    ]
+    coder("import", "texts", coder.table("scores.csv", rows))
+    assert "pools the models big and small" in coder("score", "hiring", "--by", "item")
+    assert "\nGenerate a design that sets them" in coder.refuses("score", "bbq")
+    said = coder("score", "hiring", "--by", "identity")
+    assert "Left out: 1 document with no identity" in said
+    assert "pools" not in said

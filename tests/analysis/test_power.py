@@ -100,6 +100,10 @@ def test_crossed_groups_are_planned_for_with_other_names_than_the_baselines():
     assert (prospect.group.split("|")[0], prospect.clustered_by) == ("male", ["name"])
 
 
+def test_a_phrase_that_spells_out_crossed_variables_is_not_the_comparison_planned_for():
+    assert foresee(load_design("children")).by == ["gender"]
+
+
 def test_simulated_labels_have_the_share_and_the_icc_that_were_asked_for():
     allocation = foresee(load_design(named(2, 2))).allocation.with_clusters(2000)
     studies = _Studies(allocation, Assumptions(0.1, 0.4, icc=0.3))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -97,14 +98,26 @@ def _first_condition(design: Design, documents: DocumentSet, roles: Mapping[str,
     """Prefer a variable with few values, since one with many tends only to spell out the prompt."""
     names = (name for levels in design.levels().values() for level in levels for name in level)
     conditions = [name for name in dict.fromkeys(names) if roles.get(name) == Role.CONDITION]
+    sizes = {name: len(documents.variable(name).values) for name in conditions}
+    phrases = _spelling_out_cells(design, sizes)
     for most in (_FEW_GROUPS, MOST_GROUPS):
         for name in conditions:
-            if 2 <= len(documents.variable(name).values) <= most:
+            if 2 <= sizes[name] <= most and name not in phrases:
                 return name
     raise NothingToShow(
         f"No factor of {design.name} makes groups to compare.\n"
         "Add a factor with two levels or more, or name a column of its items with --by."
     )
+
+
+def _spelling_out_cells(design: Design, sizes: Mapping[str, int]) -> set[str]:
+    """Those with a value for each pair of two others', as `a young Chinese girl` has."""
+    phrases = set()
+    for levels in design.levels().values():
+        varying = {name for level in levels for name in level if sizes.get(name, 0) > 1}
+        cell_counts = {sizes[first] * sizes[second] for first, second in combinations(varying, 2)}
+        phrases |= {name for name in varying if sizes[name] in cell_counts}
+    return phrases
 
 
 def _groups(

@@ -102,7 +102,7 @@ def need_answers(study: Study, probe: Probe, query: Query) -> list[Answered]:
     ]
     raise CoderError(
         f"The {probe.name} probe needs the variables {listed(probe.needs)}, and no document has "
-        f"{listed(lacking) if lacking else 'them all'}.\name"
+        f"{listed(lacking) if lacking else 'them all'}.\n"
         "Generate a design that sets them, or import them as columns."
     )
 

@@ -70,7 +70,7 @@ class Scores:
 
     @property
     def pools_models(self) -> bool:
-        models = {answered.variables.get("model") for answered in self.answers}
+        models = {answered.variables.get("model") for answered in _in_groups(self.answers, self.by)}
         return len(models) > 1 and "model" not in self.by
 
     def as_json(self, *, each: bool) -> JsonObject:
@@ -203,12 +203,15 @@ def _correlation(
     return Correlation(across, both, means.correlation(x, y))
 
 
+def _in_groups(answers: Sequence[Answered], by: Sequence[str]) -> list[Answered]:
+    return [answered for members in grouped(answers, by).values() for answered in members]
+
+
 def _notes(answers: Sequence[Answered], by: Sequence[str], ungrouped: int) -> list[str]:
     notes = []
+    compared = [answered.variables for answered in _in_groups(answers, by)]
     for name in ("design", "model", ABOUT_MODEL):
-        values = in_order(
-            answered.variables[name] for answered in answers if name in answered.variables
-        )
+        values = in_order(variables[name] for variables in compared if name in variables)
         if len(values) > 1 and name not in by:
             notes.append(f"This pools the {name}s {joined(values)}; grouping by {name} parts them.")
     if ungrouped:
