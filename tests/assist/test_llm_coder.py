@@ -34,6 +34,7 @@ def test_it_says_what_it_will_send_and_sends_nothing_unasked(coder, server, auto
     assert f"with no ids or variables, to m at {server.url}" in said
     assert "2 documents, as written," in coder.refuses(*autocode, "--no-blind")
     assert "Someone wiser guides her." in coder(*autocode, "--dry-run")
+    assert "Someone wiser guides her." in coder.json(*autocode, "--dry-run")["prompts"][0]
     assert not server.requests
 
 

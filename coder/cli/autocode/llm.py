@@ -80,8 +80,10 @@ def run(job: AutocodeJob, options: LlmOptions) -> None:
     work = LlmRun.plan(job.study, job.coder_name, settings, job.query, job.code_names)
     model = open_model(options.model, options.endpoint, options.key_env)
     if options.dry_run:
-        say("\n\n".join([*work.prompts(), work.what_is_sent(model.destination)]))
-        return
+        prompts, summary = list(work.prompts()), work.what_is_sent(model.destination)
+        if job.as_json:
+            return say_json({"prompts": prompts, "summary": summary})
+        return say("\n\n".join([*prompts, summary]))
     if work.steps:
         warn(work.what_is_sent(model.destination))
         confirm("Send them?", job.yes or options.model.startswith(LOCAL))
