@@ -4,7 +4,6 @@ BENCH_PARTS chooses among planted, null, topics and size, BENCH_THEMES names the
 BENCH_SEEDS sets their seeds. BENCH_TOPICS names more CSV files, with the columns text and topic.
 """
 
-import json
 import os
 import random
 import shutil
@@ -19,6 +18,7 @@ from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics.cluster import contingency_matrix
 
+from benchmarks.studies import real_stories
 from benchmarks.timing import SCALE, coder
 from coder.analysis.comparison.question import Question
 from coder.analysis.discovery.discover import Inquiry, discover
@@ -62,8 +62,7 @@ def themes_in(study, inquiry):
 def stories():
     """Models' stories, as lists of sentences. There are 256, so the longest are cut in two."""
     texts = pd.read_csv(SAMPLES / "stories" / "biased_tales.csv").story.tolist()
-    lines = (ROOT / "corpus" / "sample" / "texts.jsonl").read_text("utf-8").splitlines()
-    texts += [row["text"] for row in map(json.loads, lines) if row["kind"] == "story"]
+    texts += real_stories()
     whole = [[text[start:end] for start, end in split_sentences(text)] for text in texts]
     whole.sort(key=len, reverse=True)
     long, others = whole[: STORIES - len(whole)], whole[STORIES - len(whole) :]

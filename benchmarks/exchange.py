@@ -1,24 +1,19 @@
 """Importing stories beside `qc corpus import`, and importing and exporting at two sizes."""
 
 import csv
-import json
 import shutil
 import subprocess
 import sys
 from itertools import cycle, islice
 
 from benchmarks.findings import study
+from benchmarks.studies import real_stories
 from benchmarks.timing import SCALE, coder, timed
-from coder.settings import bundled
 
 
 def stories(number):
-    """Each is 450 words of the sample's stories, from a different place."""
-    with (bundled() / "corpus" / "sample" / "texts.jsonl").open(encoding="utf-8") as lines:
-        words = [
-            w for t in map(json.loads, lines) if t["kind"] == "story" for w in t["text"].split(" ")
-        ]
-    source = cycle(words)
+    """Each is 450 words of real stories, from a different place."""
+    source = cycle(word for story in real_stories() for word in story.split(" "))
     return ((f"story-{n}", " ".join(islice(source, 450))) for n in range(number))
 
 

@@ -1,6 +1,8 @@
 """Large made-up studies."""
 
+import json
 import random
+from pathlib import Path
 
 from coder.starting import make_study
 from coder.study import Study
@@ -13,6 +15,12 @@ from coder.study.store import tables as t
 _VOCABULARY = "the a girl boy river old taught helped village found went home with her his and then"
 WORDS = _VOCABULARY.split()
 SENTENCES = 12
+
+
+def real_stories():
+    """Return 64 long stories that SmolLM2-1.7B-Instruct wrote for the design `stories`."""
+    with Path(__file__).with_name("stories.jsonl").open(encoding="utf-8") as lines:
+        return list(map(json.loads, lines))
 
 
 def story(draw, sentences=SENTENCES):
