@@ -1,12 +1,17 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# The demo uses few of the modules that are installed, so each is compiled as it is first imported.
+unexport PYTHONDONTWRITEBYTECODE
+UV ?= $(shell command -v uv)
+MAKE_VENV = $(if $(UV),$(UV) venv -q --seed -p $(PYTHON),$(PYTHON) -m venv)
+INSTALL = $(if $(UV),$(UV) pip install -p $(BIN)/python,$(BIN)/python -m pip install --no-compile)
 export SERVERS ?= $(abspath $(VENV))/servers
 
 .PHONY: demo test test-live test-lowest test-servers lint check-wheel bench bench-quick exports docs
 
 demo: $(VENV)/.app
-	$(BIN)/coder demo
+	@$(BIN)/coder demo
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto
@@ -45,7 +50,7 @@ bench-quick: $(VENV)/.dev
 
 bench: $(VENV)/.live
 	$(BIN)/python -m benchmarks
-	BENCH_ENCODER=1 $(BIN)/python -m benchmarks learning
+	BENCH_METHOD=encoder $(BIN)/python -m benchmarks learning
 	BENCH_SCALE=10 $(BIN)/python -m benchmarks workbench agreement generation findings exchange
 
 exports: $(VENV)/.dev
@@ -57,14 +62,16 @@ docs: $(VENV)/.dev
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("coder needs Python 3.11 or later: make PYTHON=python3.12 ...")'
-	$(PYTHON) -m venv $(VENV)
+	@echo "Making a Python environment in $(VENV)…"
+	@$(MAKE_VENV) $(VENV)
 
 $(VENV)/.app: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e .
+	@echo "Installing coder and its libraries there, once$(if $(UV),,. With uv this is quicker)…"
+	@$(INSTALL) -e .
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e '.[dev]'
+	$(INSTALL) -q -e '.[dev]'
 	@touch $@ $(VENV)/.app
 
 $(VENV)/.live: $(VENV)/.dev
