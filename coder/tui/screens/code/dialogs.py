@@ -152,7 +152,7 @@ async def ask_memo(host: Host, session: CodingSession) -> None:
     if marked := session.marked:
         save = partial(session.reading.write_memo, marked)
         title = f"Memo on this coding of {session.tree[marked.code_id].name}"
-        await host.push_screen(MemoEditor(title, marked.memo, save))
+        await host.push_screen(MemoEditor(title, marked.memo, save).add_class("low"))
     else:
         await ask_document_memo(host, session)
 

@@ -22,6 +22,7 @@ from coder.tui.pages.page import Page
 from coder.tui.screens.code import advice, finding
 from coder.tui.screens.code.codes_pane import CodesPane
 from coder.tui.screens.code.conversation_pane import ConversationPane
+from coder.tui.screens.code.paging import turn_page
 from coder.tui.screens.code.queue_pane import QuestionLine, QueuePane
 from coder.tui.screens.code.session import CodingSession
 from coder.tui.screens.code.suggester import SuggestionFeed
@@ -279,19 +280,7 @@ class CodePage(Page):
         self.session.cursor.move_words(by, extend=extend)
 
     def action_page(self, by: int) -> None:
-        """No line is passed over, even in a sentence that is taller than the pane."""
-        cursor, pane = self.session.cursor, self._text_pane
-        before, farthest = cursor.sentence, pane.top + by * pane.page
-        if not pane.runs_on(cursor.span, by):
-            cursor.to_sentence(pane.a_page_from(cursor.offset, by))
-            if cursor.sentence == before:
-                cursor.move_sentences(by)
-        if cursor.sentence == before:
-            pane.scroll_lines(by * pane.page)
-        else:
-            self.after_action()
-            if pane.runs_on(cursor.span, -by) or pane.runs_on(cursor.span, by):
-                pane.scroll_lines(farthest - pane.top if by < 0 else min(farthest - pane.top, 0))
+        turn_page(self.session.cursor, self._text_pane, by, self.after_action)
 
     def action_words(self) -> None:
         cursor = self.session.cursor

@@ -100,6 +100,8 @@ def views_heading(shown: str, width: int) -> str:
     names[shown] = f"[{names[shown]}]"
     if len(heading := "  ".join(names.values())) <= width:
         return heading
+    longest = 8 if len(shown) <= 8 else 7
     return " ".join(
-        name if view == shown or len(view) <= 8 else f"{name[:7]}." for view, name in names.items()
+        name if view == shown or len(view) <= longest else f"{name[:7]}."
+        for view, name in names.items()
     )

@@ -26,11 +26,13 @@ from coder.study.store.tables import Kind
 from coder.tui.actions import FINDINGS, KeyAction
 from coder.tui.dialogs.dialog import Ask
 from coder.tui.dialogs.picker import Option, Picker
+from coder.tui.guide import GuideLine
 from coder.tui.in_view import InView
 from coder.tui.look import line, literal
 from coder.tui.pages.figures import FigureList
-from coder.tui.screens.findings import choices, planned
+from coder.tui.screens.findings import choices
 from coder.tui.screens.findings.clouds import clouds_picture
+from coder.tui.screens.findings.inquiry import Inquiry, need_entries, standing_entries
 from coder.tui.screens.findings.lines import Layout, Line, views_heading
 from coder.tui.widgets.picture import PictureView
 
@@ -54,15 +56,12 @@ class FindingsPage(FigureList[Line]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._section, self._asked = "themes", Asked()
+        self._section, self._inquiry = "themes", Inquiry()
         self._results: list[Table] | WordWeights = []
         self._scope: Scope | None = None
         self._trust_by: Sequence[str] | None = None
-        self._entry: PlanEntry | None = None
-        """The planned comparison that is in view, until she asks another question."""
         self._model: OfferedModel | None = None
         self._is_by_model = False
-        self._whose_before: Scope | None = None
         self._laid_out: object = None
         self._is_new, self._kept_cursor = True, 0
         self._picture_view = PictureView()
@@ -75,14 +74,15 @@ class FindingsPage(FigureList[Line]):
 
     @property
     def _pane(self) -> Size:
-        return Size(self.size.width - 3, max(self.size.height - _LINES_AROUND_CLOUDS, 1))
+        guide = sum(isinstance(child, GuideLine) and child.display for child in self.children)
+        return Size(self.size.width - 3, max(self.size.height - _LINES_AROUND_CLOUDS - guide, 1))
 
     def load(self) -> None:
         self._clouds_picture = None
         self._kept_cursor = self.list.cursor if self.items else self._kept_cursor
         self.items, self._results, self.when_empty = (), [], _WORKING
         self._scope, self.uncovered, self._trust_by = None, Uncovered(), None
-        if self._is_new and (entries := planned.standing_entries(self.study)):
+        if self._is_new and (entries := standing_entries(self.study)):
             self._is_new = False
             self._take_planned(entries[0])
         elif self._is_new:  # Stories and word lists don't pool well.
@@ -91,18 +91,12 @@ class FindingsPage(FigureList[Line]):
             ]
             self.search.value = f"kind:{kinds[0]}" if len(kinds) > 1 else ""
             self._is_new = not kinds
-        elif self._entry and planned.is_of_another_kind(self._entry, self.search.value):
-            whose = self._asked.question.scope
-            self._entry, self._asked = None, replace(self._asked, question=Question(whose))
-        asked = replace(self._asked, question=self._question(self.search.value))
-        self.in_background(partial(self._work, self._section, asked), self._show)
+        self._inquiry.follow_filter(self.search.value)
+        self.in_background(partial(self._work, self._section, self._asked), self._show)
 
-    def _question(self, typed: str) -> Question:
-        """A plan is about themes, so scores keep their own groups."""
-        question = self._asked.question
-        scope = replace(question.scope, query=typed)
-        is_beside_plan = self._entry and self._section == "scores"
-        return Question(scope) if is_beside_plan else replace(question, scope=scope)
+    @property
+    def _asked(self) -> Asked:
+        return self._inquiry.for_view(self._section, self.search.value)
 
     def _work(self, section: str, asked: Asked) -> tuple[Shown | str, OfferedModel | None]:
         model = None
@@ -116,7 +110,7 @@ class FindingsPage(FigureList[Line]):
 
     def _show(self, outcome: tuple[Shown | str, OfferedModel | None]) -> None:
         shown, self._model = outcome
-        scope = self._typed_scope() if isinstance(shown, str) else shown.scope
+        scope = self._asked.question.scope if isinstance(shown, str) else shown.scope
         coder = self.study.coders.find(scope.coder) if scope.coder else None
         self._is_by_model = bool(coder and coder.is_model)
         if isinstance(shown, str):
@@ -138,7 +132,7 @@ class FindingsPage(FigureList[Line]):
         """Until the figures are in, it isn't known whether a model's readings stand in."""
         if self._scope is None and self.when_empty == _WORKING:
             raise CoderError("Wait for the figures, so that the export can match them.")
-        scope = self._scope or self._typed_scope()
+        scope = self._scope or self._asked.question.scope
         return InView(
             scope.description, scope, final=True, trust_by=self._trust_by, reported=self._reported
         )
@@ -148,7 +142,7 @@ class FindingsPage(FigureList[Line]):
             return ""
         scope = self._scope
         if self._is_by_model and self._section in _OF_FINAL_READINGS:
-            others = "people's" if self._whose_before else "your own"
+            others = "people's" if self._inquiry.whose_before else "your own"
             switch = f"{self.key_of('model_or_people')} shows {others}"
             return f"Model-labelled, as read by {scope.coder} · {switch}"
         if self._section in _OF_TEXTS_ALONE or scope.coder or scope.round:
@@ -166,11 +160,11 @@ class FindingsPage(FigureList[Line]):
 
     @cached_property
     def offered(self) -> list[KeyAction]:
-        has_plan = len(planned.standing_entries(self.study)) > 0
+        has_plan = bool(standing_entries(self.study))
         return [action for action in self.actions if has_plan or action.name != "next_planned"]
 
     def draw(self) -> None:
-        layout_inputs = self._results, self.size, self.host.dark
+        layout_inputs = self._results, self._pane, self.host.dark
         if self._laid_out != layout_inputs:
             self._laid_out = layout_inputs
             self.items = list(self._lines())
@@ -190,10 +184,9 @@ class FindingsPage(FigureList[Line]):
         width, height = self._pane
         if isinstance(self._results, dict):
             return map(Line, text_clouds(self._results, width, height))
-        tables, scope = self._results, self._asked.question.scope
-        is_as_declared = self.search.value == scope.query and not (scope.coder or scope.round)
-        if tables and self._entry and self._section == "themes" and is_as_declared:
-            tables = [tables[0]._replace(title=f"{self._entry.title} · {tables[0].title}")]
+        tables, entry = self._results, self._inquiry.as_declared(self.search.value)
+        if tables and entry and self._section == "themes":
+            tables = [tables[0]._replace(title=f"{entry.title} · {tables[0].title}")]
         layout = Layout(self.app.console, width, self.host.dark, self._is_short)
         if tables and self._section == "themes":
             return layout.comparison(tables[0], self._way_to_model())
@@ -216,7 +209,7 @@ class FindingsPage(FigureList[Line]):
     def detail(self, item: Line) -> Text | None:
         if not (isinstance(self._results, list) and len(self._results) == 1):
             return None
-        most_lines = 1 if self._is_short else self.size.height // 5 - 1
+        most_lines = 1 if self._is_short else (self.size.height - 3) // 5 - 1
         more = f"{self.key_of('about')} shows all notes"
         layout = Layout(self.app.console, self.size.width - 2, self.host.dark, self._is_short)
         return layout.note(self._results[0].note, most_lines, more)
@@ -246,8 +239,8 @@ class FindingsPage(FigureList[Line]):
         self.reload()
 
     def action_ranking(self) -> None:
-        ranking = "frequent" if self._asked.ranking == "distinctive" else "distinctive"
-        self._ask(replace(self._asked, ranking=ranking))
+        ranking = "frequent" if self._inquiry.asked.ranking == "distinctive" else "distinctive"
+        self._ask(replace(self._inquiry.asked, ranking=ranking))
 
     async def action_group(self, crossed: bool) -> None:
         first = list(self._grouped().by[:1]) if crossed else []
@@ -262,40 +255,38 @@ class FindingsPage(FigureList[Line]):
         await self._pick_question("Hold equal", choices.adjustments(self.view, self._grouped()))
 
     async def action_baseline(self) -> None:
-        question = replace(self._grouped(), scope=self._typed_scope())
-        await self._pick_question("Baseline", choices.baselines(self.view, question))
+        await self._pick_question("Baseline", choices.baselines(self.view, self._grouped()))
 
     async def action_cluster(self) -> None:
         await self._pick_question("Clusters", choices.clusterings(self.view, self._asked.question))
 
     async def action_which_words(self) -> None:
-        await self._pick("Show", choices.kinds_of_words(self._asked))
+        await self._pick("Show", choices.kinds_of_words(self._inquiry.asked))
 
     def _grouped(self) -> Question:
         """The question, with the variable that the screen compares by until one is chosen."""
         question = self._asked.question
         return replace(
-            question, by=question.by or usual_conditions(self.study, self._typed_scope(), 1)
+            question, by=question.by or usual_conditions(self.study, self._asked.question.scope, 1)
         )
 
     async def action_planned(self) -> None:
         options = [
             Option(f"{entry.title}: {entry.summary}", partial(self._show_planned, entry))
-            for entry in planned.need_entries(self.study)
+            for entry in need_entries(self.study)
         ]
         await self.app.push_screen(Picker("Planned comparisons", options))
 
     def action_next_planned(self) -> None:
-        self._show_planned(planned.entry_after(self.study, self._entry))
+        self._show_planned(self._inquiry.next_entry(self.study))
 
     def _show_planned(self, entry: PlanEntry) -> None:
         self._take_planned(entry)
         self._from_the_top()
 
     def _take_planned(self, entry: PlanEntry) -> None:
-        question = planned.planned_question(entry, self._asked.question.scope)
-        self._entry, self._asked = entry, replace(self._asked, question=question)
-        self.search.value, self._section = question.scope.query, "themes"
+        self._inquiry.take(entry)
+        self.search.value, self._section = entry.scope.query, "themes"
 
     async def action_whose(self) -> None:
         options = [
@@ -305,22 +296,11 @@ class FindingsPage(FigureList[Line]):
         await self.app.push_screen(Picker("Whose readings", options))
 
     def action_model_or_people(self) -> None:
-        """Where a model stands in for want of people's readings, the other ones are her own."""
-        if self._whose_before:
-            self._show_whose(self._whose_before)
-            return
-        if self._is_by_model:
-            round = self.view.round
-            whose = Scope(coder=self.view.coder.name, round=round.name if round.pilot else None)
-        elif model := offered_model(self.study, self._typed_scope()):
-            whose = Scope(coder=model.name)
-        else:
-            raise CoderError("No model coder has read these documents.")
-        self._show_whose(whose, before=self._asked.question.scope)
+        self._inquiry.switch_readers(self.view, self.search.value, is_by_model=self._is_by_model)
+        self._from_the_top()
 
-    def _show_whose(self, scope: Scope, before: Scope | None = None) -> None:
-        scope, self._whose_before = replace(scope, query=self._asked.question.scope.query), before
-        self._asked = replace(self._asked, question=replace(self._asked.question, scope=scope))
+    def _show_whose(self, scope: Scope) -> None:
+        self._inquiry.read_by(scope)
         self._from_the_top()
 
     def action_stop_word(self) -> None:
@@ -332,7 +312,7 @@ class FindingsPage(FigureList[Line]):
         self.host.tell(f"“{word}” is a stop word now. {self.key_of('undo')} takes that back.")
 
     def _reported(self) -> Question:
-        view = replace(self._asked, question=self._question(self.search.value))
+        view = self._asked
         return (view if self._section == "scores" else view.grouped(self.study)).question
 
     def action_report(self) -> None:
@@ -349,9 +329,6 @@ class FindingsPage(FigureList[Line]):
 
         self.host.meanwhile("Writing the report…", write)
 
-    def _typed_scope(self) -> Scope:
-        return self._question(self.search.value).scope
-
     async def _pick_question(self, title: str, questions: Mapping[str, Question]) -> None:
         offers = {
             label: replace(self._asked, question=question) for label, question in questions.items()
@@ -363,7 +340,5 @@ class FindingsPage(FigureList[Line]):
         await self.app.push_screen(Picker(title, options))
 
     def _ask(self, asked: Asked) -> None:
-        if asked.question != self._asked.question:
-            self._entry = None
-        self._asked = asked
+        self._inquiry.ask(asked)
         self.reload()
