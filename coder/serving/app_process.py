@@ -21,7 +21,9 @@ from coder.settings import SETTINGS_FOLDER
 from coder.study.store.database import PATIENCE
 
 _CLOSED_WITH_A_REASON = 4000
-"""A WebSocket's closing code. After any other, the page connects again by itself."""
+"""A WebSocket's closing code, after which the page offers to open again."""
+_CLOSED_FOR_GOOD = 4001
+"""After this it offers nothing, and after any other it connects again by itself."""
 _MOVED = "Your link is open in another window now."
 _IDLE = "Paused, since no key was pressed for a while. Your work is saved."
 _REVOKED = "This link has been withdrawn. Your work is saved."
@@ -41,7 +43,9 @@ class Window:
     secret: str
 
     async def close(self, reason: str) -> None:
-        code = _CLOSED_WITH_A_REASON if reason else WSCloseCode.GOING_AWAY
+        may_reopen = reason in (_MOVED, _IDLE, _CRASHED)
+        with_a_reason = _CLOSED_WITH_A_REASON if may_reopen else _CLOSED_FOR_GOOD
+        code = with_a_reason if reason else WSCloseCode.GOING_AWAY
         try:
             async with asyncio.timeout(_CLOSING_SECONDS):
                 await self.socket.close(code=code, message=reason.encode())

@@ -16,6 +16,8 @@ class KeyAction(NamedTuple):
 
 
 TABS = ("code", "corpus", "codebook", "agreement", "generate", "rounds", "findings")
+TAB_BAR = (*TABS, "framework", "discover")
+"""In the order of their keys. From the last two, escape goes back to the tab before."""
 FINDINGS = ("themes", "words", "clouds", "scores", "together", "saturation", "trust", "sameness")
 
 ACTIONS = {
@@ -31,7 +33,7 @@ ACTIONS = {
         ),
         KeyAction(
             "framework",
-            "Z f8",
+            "f8 Z",
             "Framework matrix: cases or groups against codes",
             "app.show('framework')",
         ),
@@ -270,6 +272,7 @@ ACTIONS = {
         KeyAction("handout", "h", "Write a handout for one coder", footer="handout"),
         KeyAction("merge_handout", "g", "Merge a handout that has come back", footer="merge"),
         KeyAction("coder_order", "o", "Choose whose reading is final", footer="order"),
+        KeyAction("about", "I i", "All about it, with every code's kappa", footer="about"),
         KeyAction("unblind", "L", "Lift your own blinding, on the record", footer="unblind"),
     ],
     "generate": [

@@ -111,5 +111,6 @@ async def test_idleness_counts_from_her_last_key_and_loses_no_memo(served, coder
     await window.press(" open", "Left open")
     served.now += IDLE_SECONDS + 1
     assert "Paused" in await window.farewell()
+    assert window.offers_to_open_again
     await until(lambda: "ana's app ended." in served.log)
     assert rows(coder, "SELECT memo FROM coding") == [("Left open",)]

@@ -113,6 +113,7 @@ async def test_a_reload_a_second_window_and_a_revocation_lose_nothing(team, sess
         await second.press(" thought", "Half a thought")
         third = await Window.open(session, link, "Half a thought")
         assert "another window" in await second.farewell()
+        assert second.offers_to_open_again
         (app,) = children_of(served.process.pid)
         for pid in (app, served.process.pid):
             for listing in ("cmdline", "environ"):
@@ -121,6 +122,7 @@ async def test_a_reload_a_second_window_and_a_revocation_lose_nothing(team, sess
         await third.press(", ended", "ended")
         new = json.loads(team("serve", "--round", "pilot", "--revoke", "Ana"))["links"]
         assert "withdrawn" in await third.farewell()
+        assert not third.offers_to_open_again
         assert await answers(session, link) == {403}
         assert await status(session, served.links["ben"]) == 200
         fourth = await Window.open(session, new["ana"])
@@ -128,6 +130,7 @@ async def test_a_reload_a_second_window_and_a_revocation_lose_nothing(team, sess
 
         team("--as", "lead", "round", "close", "pilot", "--yes")
         assert "round is closed" in await fourth.farewell()
+        assert not fourth.offers_to_open_again
         assert "round is closed" in await (await Window.open(session, new["ana"])).farewell()
         printed = served.stop()
     assert "Traceback" not in printed

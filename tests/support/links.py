@@ -103,6 +103,7 @@ class Window:
         async with asyncio.timeout(PATIENCE):
             while (message := await self.socket.receive()).type is WSMsgType.BINARY:
                 pass
+        self.offers_to_open_again = message.data == 4000  # As page.js has it.
         return message.extra
 
 

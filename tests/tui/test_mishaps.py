@@ -128,7 +128,7 @@ async def test_a_burst_of_refusals_is_one_notice(stocked, app):
 
 async def test_a_held_tab_loads_only_the_screen_that_it_ends_on(stocked, app):
     async with app(stocked) as ui:
-        await ui.press("tab " * 15)
+        await ui.press("tab " * 19)
         assert ui.app.current_mode == "corpus"
         assert {name for name, stack in ui.app._screen_stacks.items() if stack} <= {
             "_default",

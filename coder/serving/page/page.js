@@ -1,6 +1,7 @@
 // Around textual-serve's terminal: where it connects, and what happens when that ends.
 
 const CLOSED_WITH_A_REASON = 4000; // The page must not connect again by itself.
+const CLOSED_FOR_GOOD = 4001; // Nor would it help her to: the link or its round has ended.
 const MOST_MESSAGE_BYTES = 1 << 20; // The server would close the connection.
 const RETRY_MILLISECONDS = 1000;
 const startTerminal = window.onload;
@@ -26,8 +27,8 @@ window.WebSocket = class extends WebSocket {
     let hasOpened = false;
     this.addEventListener("open", () => (hasOpened = true));
     this.addEventListener("close", ({ code, reason }) => {
-      if (code === CLOSED_WITH_A_REASON) {
-        say(reason, true);
+      if (code === CLOSED_WITH_A_REASON || code === CLOSED_FOR_GOOD) {
+        say(reason, code === CLOSED_WITH_A_REASON);
       } else if (hasOpened) {
         say("The connection was lost. All that you saw is saved. Connecting again…", false);
         setTimeout(reloadOnceTheServerAnswers, RETRY_MILLISECONDS);

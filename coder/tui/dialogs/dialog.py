@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from inspect import isawaitable
 
+from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
@@ -50,12 +51,13 @@ class Ask(Dialog):
     def __init__(
         self,
         title: str,
-        text: Text,
+        text: RenderableType,
         answers: Answers | None = None,
     ) -> None:
         super().__init__(title, "esc closes" if answers else "j/k scroll · esc closes")
         self._text, self._answers = text, answers or {}
         self._scroll = VerticalScroll(Static(text), can_focus=False)
+        self.set_class(not answers, "reading")
 
     def body(self) -> ComposeResult:
         yield self._scroll

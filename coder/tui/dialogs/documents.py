@@ -55,10 +55,10 @@ async def ask_variables(
     variables: Mapping[str, str],
     store: Callable[[dict[str, str]], None],
 ) -> None:
-    """Edit the variables of a document or a speaker."""
+    """Edit the variables of a document or a speaker, with those that it has first."""
     fields = [
-        Field(name, name, variables.get(name, ""), "Empty it to remove it.")
-        for name in names
+        Field(name, name, variables.get(name, ""), "Empty it to remove it." * (name in variables))
+        for name in sorted(names, key=lambda name: name not in variables)
         if name != EXCLUDED
     ]
 

@@ -1,11 +1,13 @@
 """Fields to fill in. A refusal is shown in the form, so that nothing typed is lost."""
 
 from collections.abc import Callable, Sequence
+from textwrap import shorten
 from typing import NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
 from textual.widgets import Input, Static, TextArea
 
 from coder.display import one_line, visible
@@ -14,6 +16,8 @@ from coder.study.store.database import Busy
 from coder.tui.dialogs.dialog import Dialog, MaybeAwaitable, settled
 from coder.tui.look import line, literal
 from coder.tui.widgets.label import Label
+
+_PLACEHOLDER_WIDTH = 52
 
 
 class Field(NamedTuple):
@@ -83,6 +87,17 @@ class Form(Dialog):
         self.set_focus(editor)
         if isinstance(editor, Input):
             editor.select_all()
+        self._show_hints(position)
+
+    def _show_hints(self, position: int) -> None:
+        """Her field's hint is below the form. Each other field, while empty, holds its own."""
+        for field, editor in zip(self._fields, self._editors, strict=True):
+            hint = shorten(one_line(field.hint), _PLACEHOLDER_WIDTH, placeholder="…")
+            hint = "" if editor is self._editors[position] else hint
+            if isinstance(editor, Input):
+                editor.placeholder = hint
+            elif isinstance(editor, TextArea):
+                editor.placeholder = Content(hint)
         field = self._fields[position]
         self._hint.show(literal(field.hint + (" ←/→ changes it." if field.choices else ""), "dim"))
 

@@ -1,8 +1,10 @@
 """The help and the palette, both made from the table of actions."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
 
+from rich.console import Group, RenderableType
+from rich.table import Table
 from rich.text import Text
 
 from coder.study.readings.rounds import MAIN
@@ -12,19 +14,48 @@ from coder.tui.dialogs.picker import Option, Picker
 from coder.tui.host import Host
 from coder.tui.look import cell, line, literal
 
+_HERE, _SCREENS, _EVERYWHERE = "On this screen", "Other screens", "Everywhere"
+
 
 def _row(action: KeyAction) -> Text:
     return cell(action.keys, 17, "bold") + line(f" {action.help}")
 
 
-async def show_help(host: Host, actions: Sequence[KeyAction], code_keys_do: str) -> None:
-    rows = [_row(action) + line(f"  {action.name}", "dim") for action in actions]
+def key_table(rows: Iterable[Sequence[str]]) -> Table:
+    """Each row has keys, what they do and perhaps a name. A long one wraps in its own column."""
+    table = Table.grid(padding=(0, 1), expand=True)
+    table.add_column(style="bold", width=len("L shift+right"))
+    table.add_column(ratio=1)
+    table.add_column(style="dim", justify="right")
+    for row in rows:
+        table.add_row(*map(line, row))
+    return table
+
+
+def _section_of(action: KeyAction, everywhere: Sequence[KeyAction]) -> str:
+    if action not in everywhere:
+        return _HERE
+    opens_a_screen = action.call.startswith(("turn", "visit", "app.show"))
+    return _SCREENS if opens_a_screen or action.name == "search_passages" else _EVERYWHERE
+
+
+async def show_help(
+    host: Host, purpose: str, actions: Sequence[KeyAction], code_keys_do: str
+) -> None:
+    parts: list[RenderableType] = [literal(f"{purpose}\n")] if purpose else []
+    sections: dict[str, list[Sequence[str]]] = {_HERE: [], _SCREENS: [], _EVERYWHERE: []}
     if code_keys_do:
         effect = f"{code_keys_do.capitalize()}, or take the tag off again"
-        rows.insert(0, _row(KeyAction(name="", keys="a code's key", help=effect)))
+        sections[_HERE].append(("a code's key", effect))
         if host.view.round.name != MAIN and (instructions := host.study.codebook.instructions()):
-            rows.insert(0, literal(f"{instructions}\n"))
-    await host.push_screen(Ask("Keys, with their names for settings.toml", Text("\n").join(rows)))
+            parts.append(literal(f"{instructions}\n"))
+    for action in actions:
+        section = _section_of(action, host.keymap.groups["everywhere"])
+        sections[section].append((action.keys, action.help, action.name))
+    for title, rows in sections.items():
+        parts += [line(title, "bold underline"), key_table(rows), Text()]
+    parts.append(line("To change a key, use the name on its right in settings.toml.", "dim"))
+    await host.push_screen(Ask("Help", Group(*parts)))
 
 
 async def show_palette(

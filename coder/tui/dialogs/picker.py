@@ -16,7 +16,8 @@ from coder.tui.look import line
 from coder.tui.widgets.label import Label
 from coder.tui.widgets.row_list import RowList
 
-_MOST_ROWS = 10
+_ROWS_ON_A_SMALL_SCREEN = 10
+_AROUND_THE_ROWS = 24
 _KEYS = "type to narrow · ↑↓ · enter · esc"
 
 
@@ -42,7 +43,8 @@ class Picker(Dialog):
         self._search = FuzzySearch()
         self._input = Input(compact=True, select_on_focus=False)
         self._list = RowList(self._rows, self._click)
-        self._list.styles.height = min(len(options) + bool(create), _MOST_ROWS)
+        most_rows = max(_ROWS_ON_A_SMALL_SCREEN, self.app.size.height - _AROUND_THE_ROWS)
+        self._list.styles.height = min(len(options) + bool(create), most_rows)
         self._detail = Label(id="detail")
         self._detail.display = any(option.detail for option in options)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from os.path import commonprefix
 from typing import Generic, TypeVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import Input
@@ -17,6 +18,13 @@ from coder.tui.widgets.label import Label
 from coder.tui.widgets.row_list import RowList
 
 ItemT = TypeVar("ItemT")
+
+
+def _with_its_cut_shown(row: Text, width: int) -> Text:
+    if cell_len(row.plain.rstrip()) > width > 0:
+        row = row.copy()
+        row.truncate(width, overflow="ellipsis")
+    return row
 
 
 class Listing(Page, Generic[ItemT]):
@@ -41,6 +49,13 @@ class Listing(Page, Generic[ItemT]):
 
     def with_key(self, placeholder: str) -> str:
         return placeholder.replace("/", self.key_of("filter"), 1)
+
+    @property
+    def no_documents(self) -> str:
+        return (
+            f"There are no documents yet. Press {self.key_of('import')} to import your own, "
+            f"or {self.key_of('generate_screen')} to have a model write some."
+        )
 
     def rows(self, items: Sequence[ItemT], width: int) -> list[Text]:
         return [line(str(item)) for item in items]
@@ -73,6 +88,8 @@ class Listing(Page, Generic[ItemT]):
         rows: list[Text] = []
         with self.host.notices():
             rows = self.rows(self.items[positions.start : positions.stop], width)
+        if self.LIST is RowList and self.ROW_HEIGHT == 1:
+            rows = [_with_its_cut_shown(row, width) for row in rows]
         return rows + [Text()] * (len(positions) - len(rows))
 
     def draw(self) -> None:
@@ -95,6 +112,8 @@ class Listing(Page, Generic[ItemT]):
         if subheading := self.subheading():
             heading.truncate(max(self.size.width - 2, 1), overflow="ellipsis")
             heading = Text.assemble(heading, "\n", literal(subheading, "dim"))
+        elif self.PURPOSE:
+            heading = Text("\n").join(filter(None, [heading, line(self.PURPOSE, "dim")]))
         self._heading.show(heading)
 
     async def take_key(self, key: str) -> None:

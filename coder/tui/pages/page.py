@@ -15,7 +15,7 @@ from coder.study.coding.activities import Activity
 from coder.study.coding.coder_view import CoderView
 from coder.study.store.history import Irreversible
 from coder.study.store.tables import Action
-from coder.tui.actions import TABS, KeyAction
+from coder.tui.actions import TAB_BAR, TABS, KeyAction
 from coder.tui.in_view import InView
 from coder.tui.inputs import Step
 from coder.tui.keyed import Keyed
@@ -31,6 +31,8 @@ _UNSEEN = (-1, -1)
 class Page(Keyed):
     GROUPS: tuple[str, ...] = ()
     """Its groups in the table of actions."""
+    PURPOSE = ""
+    """What it is for, in one line of 78 columns, for its heading and its help."""
     CODE_KEYS_DO = ""
     """What a code's key does here, if anything."""
     ACTIVITY: Activity | None = None
@@ -41,7 +43,9 @@ class Page(Keyed):
         self._version, self._round_id = _UNSEEN, -1
         self._is_open = True
         self._bars_drawn_for: object = None
-        self._tabs = TabBar(TABS, lambda tab: self.clicked(f"app.show('{tab}')"))
+        names = {tab: f"{tab}_screen" if tab in TABS else tab for tab in TAB_BAR}
+        keys = {tab: self.host.keymap.key_of(name) for tab, name in names.items()}
+        self._tabs = TabBar(keys, lambda tab: self.clicked(f"app.show('{tab}')"))
         self._footer = KeyBar()
 
     @property
@@ -224,7 +228,8 @@ class Page(Keyed):
 
     async def action_turn(self, by: int) -> None:
         by *= 1 + self.host.inputs.take_repeats()  # A held key must not load every screen.
-        await self.host.action_show(TABS[(TABS.index(self.host.last_tab) + by) % len(TABS)])
+        here = self.app.current_mode if self.app.current_mode in TAB_BAR else self.host.last_tab
+        await self.host.action_show(TAB_BAR[(TAB_BAR.index(here) + by) % len(TAB_BAR)])
 
     async def action_visit(self, name: str) -> None:
         if name not in self.GROUPS:
@@ -270,7 +275,7 @@ class Page(Keyed):
     async def action_help(self) -> None:
         from coder.tui.dialogs.help import show_help
 
-        await show_help(self.host, self.actions, self.CODE_KEYS_DO)
+        await show_help(self.host, self.PURPOSE, self.actions, self.CODE_KEYS_DO)
 
     async def action_palette(self) -> None:
         from coder.tui.dialogs.help import show_palette

@@ -15,7 +15,7 @@ from coder.text.masked import Masked
 from coder.tui.look import ink, line
 from coder.tui.pages.tagging import TaggingList
 
-_CUT_WORD = re.compile(r"\w+ ")
+_CUT_WORD = re.compile(r"\w+\W? ")
 
 
 class PassageList(TaggingList[Passage]):

@@ -13,6 +13,7 @@ from coder.study.codebook.tree import CodeTree
 from coder.study.coding.activities import Activity
 from coder.study.coding.coder_view import QuoteList
 from coder.study.coding.quotes import Quote, QuoteEntry
+from coder.study.ratings.attribution import spelt_out
 from coder.study.ratings.scope import Scope
 from coder.study.ratings.speaker_terms import speakers_fields
 from coder.study.readings.coders import CONSENSUS
@@ -26,6 +27,8 @@ from coder.tui.pages.listing import Listing
 from coder.tui.widgets.tall_row_list import TallRowList
 
 _LINES_WITH_CONTEXT = 2
+_BRIEF = 16
+"""A longer value, such as a prompt, is shown only as far as the quote's heading has room."""
 
 
 class QuotesPage(Listing[QuoteEntry]):
@@ -62,7 +65,8 @@ class QuotesPage(Listing[QuoteEntry]):
         ]
         self.heading = " · ".join(parts + [f"{group} {n}" for group, n in groups.items()])
         self.when_empty = (
-            f"No passage has this code yet. {self.key_of('whose')} switches whose are shown."
+            f"No passage has this code yet. Press {self.key_of('code_screen')} to tag some, "
+            f"or {self.key_of('whose')} to switch between your quotes and everyone's."
         )
 
     def rows(self, items: Sequence[QuoteEntry], width: int) -> list[Text]:
@@ -79,7 +83,10 @@ class QuotesPage(Listing[QuoteEntry]):
     def _row(self, twins: list[Quote], entry: QuoteEntry, coders: list[str], width: int) -> Text:
         quote = twins[0]
         code, dark = self.code_tree[quote.code_id], self.host.dark
-        about = (quote.document, joined(coders), quote.subject, quote.variables)
+        variables = self.view.variables([quote.document_id])[quote.document_id]
+        brief = {name: value for name, value in variables.items() if len(value) <= _BRIEF}
+        lengthy = {name: value for name, value in variables.items() if name not in brief}
+        about = (quote.document, joined(coders), quote.subject, spelt_out(brief))
         head = Text.assemble(
             line(f"{self.by}: {entry.group or '(none)'} · " if self.by else "", "bold"),
             line(code.name + (f" = {quote.value}" if quote.value else ""), ink(code.colour, dark)),
@@ -88,13 +95,17 @@ class QuotesPage(Listing[QuoteEntry]):
         )
         memos = dict.fromkeys(f"✎ {twin.memo}" for twin in twins if twin.memo)
         parts = [
-            head,
             _in_context(quote, entry.speakers, tint(code.colour, dark), width),
             *map(line, memos),
             *(line(f"The model's reason: {twin.reason}", "dim") for twin in twins if twin.reason),
         ]
         console, columns = self.app.console, max(width - 1, 1)
-        return Text("\n").join(wrapped for part in parts for wrapped in part.wrap(console, columns))
+        *head_lines, last = head.wrap(console, columns)
+        if (more := spelt_out(lengthy)) and last.cell_len + _BRIEF < columns:
+            last.append(line(f" · {more}", "dim"))
+            last.truncate(columns, overflow="ellipsis")
+        below = (wrapped for part in parts for wrapped in part.wrap(console, columns))
+        return Text("\n").join([*head_lines, last, *below])
 
     def action_move(self, by: int) -> None:
         if not (abs(by) == 1 and self._read_on(by)):

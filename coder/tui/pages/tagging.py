@@ -13,6 +13,7 @@ class TaggingList(Listing[ItemT]):
     def __init__(self) -> None:
         super().__init__()
         self.code_tree = CodeTree([])
+        self.add_class("tagging")
 
     def toggle(self, code: Code) -> None:
         raise NotImplementedError

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 
+from rich.console import Group, RenderableType
 from rich.text import Text
 
 from coder.tui.actions import KeyAction
+from coder.tui.dialogs.help import key_table
 from coder.tui.host import Host
-from coder.tui.look import badge, cell, definition, line, literal
+from coder.tui.look import badge, definition, literal
 from coder.tui.marks import marks_of
 
 
-def instructions(host: Host, more_keys: Iterable[KeyAction]) -> Text:
+def instructions(host: Host, more_keys: Iterable[KeyAction]) -> Group:
     key = host.keymap.key_of
     five_keys = [
         (f"{key('next_sentence')} or ↓", "Next sentence. You can also click on one."),
@@ -21,21 +23,17 @@ def instructions(host: Host, more_keys: Iterable[KeyAction]) -> Text:
     ]
     saving = (
         "Each key is saved at once, and your link brings you back to your place.\n"
-        f"Press escape to begin. {key('help')} shows this again, with the other keys at the end."
+        f"Press escape to begin. {key('help')} shows this again, and the other keys."
     )
     tree = host.study.codebook.tree()
-    sections = [
-        _table(five_keys),
+    sections: list[RenderableType] = [
+        key_table(five_keys),
         literal(saving),
         literal(host.study.codebook.instructions()),
         *(
             Text.assemble(badge(code, host.dark, marks=marks_of(tree)), "\n", definition(code))
             for code in tree.active()
         ),
-        _table((action.keys, action.help) for action in more_keys),
+        key_table((action.keys, action.help) for action in more_keys),
     ]
-    return Text("\n\n").join(section for section in sections if section)
-
-
-def _table(keys: Iterable[tuple[str, str]]) -> Text:
-    return Text("\n").join(cell(key, 17, "bold") + line(f" {effect}") for key, effect in keys)
+    return Group(*(part for section in sections if section for part in (section, Text())))

@@ -45,7 +45,7 @@ class ServedPage(CodePage):
 
     def __init__(self) -> None:
         super().__init__()
-        self._tabs = TabBar((), lambda _: None)
+        self._tabs = TabBar({}, lambda _: None)
         self._picture_pane = _PictureWithoutViewer(self.study.pictures.of)
         self._first_run.display = False  # The instructions have said it.
 

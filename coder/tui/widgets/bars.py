@@ -5,7 +5,7 @@ half longer to open. `Footer` mounts its own again whenever a screen comes to th
 a change of screen and the closing of a dialog five times slower.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -15,29 +15,47 @@ from textual import events
 from coder.tui.look import line
 from coder.tui.widgets.label import Label
 
-_ROOMY = 116
+_SHORT_STATUS, _USUAL_STATUS = len(" ana · main "), len("ana · pilot · blind ")
 
 
 class TabBar(Label):
-    def __init__(self, tabs: Sequence[str], on_click: Callable[[str], None]) -> None:
+    def __init__(self, keys: Mapping[str, str], on_click: Callable[[str], None]) -> None:
+        """`keys` has each tab's key."""
         super().__init__(id="tabs")
-        self._tabs, self._clicked = tabs, on_click
+        self._keys, self._clicked = keys, on_click
         self._columns: dict[str, range] = {}
 
     def draw(self, current: str, study_name: str, status: Sequence[str], width: int) -> None:
         """`status` goes on the right. If it is too long, its last part is the last to go."""
-        gap = " " if width >= _ROOMY else ""
-        bar = line(f" coder · {study_name[:16]}  " if gap else "")
-        for tab in self._tabs:
-            start = bar.cell_len
-            bar.append(f" {gap}{tab.title()}{gap} ", "bold reverse" if tab == current else "")
-            self._columns[tab] = range(start, bar.cell_len)
+        title, labels = self._fullest_that_fits(f" coder · {study_name[:16]} ", current, width)
+        bar, self._columns = line(title), {}
+        for tab, label in labels.items():
+            self._columns[tab] = range(bar.cell_len, bar.cell_len + cell_len(label))
+            bar.append(line(label))
         parts = [part for part in status if part]
         while len(parts) > 1 and bar.cell_len + cell_len(" · ".join(parts)) + 2 > width:
             del parts[-2]
         right = line(" · ".join(parts) + " ")
         padding = " " * max(width - bar.cell_len - right.cell_len, 1)
-        self.show(Text.assemble(bar, padding, right))
+        whole = Text.assemble(bar, padding, right)
+        if current in labels:
+            before = title + "".join(list(labels.values())[: list(labels).index(current)])
+            whole.stylize("bold reverse", len(before), len(before + labels[current].rstrip()) + 1)
+        self.show(whole)
+
+    def _fullest_that_fits(
+        self, title: str, current: str, width: int
+    ) -> tuple[str, dict[str, str]]:
+        """Give up the keys, the title, the padding, and then one of the last two tabs."""
+        keyed = {tab: f" {key} {tab.title()} " for tab, key in self._keys.items()}
+        padded = {tab: f" {tab.title()} " for tab in self._keys}
+        for start, labels in ((title, keyed), (title, padded), ("", padded)):
+            if cell_len(start + "".join(labels.values())) + _USUAL_STATUS <= width:
+                return start, labels
+        tight = {tab: label.rstrip() for tab, label in padded.items()}
+        if tight and len("".join(tight.values())) + _SHORT_STATUS > width:
+            del tight[next(tab for tab in list(tight)[-2:] if tab != current)]
+        return "", tight
 
     def on_click(self, event: events.Click) -> None:
         for tab, columns in self._columns.items():

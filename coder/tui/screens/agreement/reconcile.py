@@ -32,6 +32,7 @@ _MOST_COLUMNS = 5
 
 class ReconcilePage(Page):
     GROUPS = ("reconcile",)
+    PURPOSE = "Settle each disagreement. The coders' own readings stay as they are."
     ACTIVITY = Activity.RECONCILING
 
     def __init__(self, shared: SharedReadings, code: str | None, unit: str) -> None:
@@ -98,7 +99,7 @@ class ReconcilePage(Page):
             self._picture_pane.show(None)
             message = "No disagreements."
             if self._reconciliation and self._reconciliation.can_settle:
-                message += f" {self.key_of('carry_over')} stores what they agree on."
+                message += f" Press {self.key_of('carry_over')} to store what they agree on."
             self._heading.show(line(message if self._reconciliation else "Reading…", "bold"))
             self._status.show(Text())
             return

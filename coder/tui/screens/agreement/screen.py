@@ -15,6 +15,8 @@ from coder.report.methods.agreement import write_methods
 from coder.report.tables import agreement as report
 from coder.report.tables.table import TextRows
 from coder.study.coding.activities import Activity
+from coder.study.corpus.document_set import DocumentSet
+from coder.study.ratings.final import best_model
 from coder.study.ratings.scope import Scope
 from coder.study.ratings.shared import SharedReadings, shared_readings
 from coder.study.ratings.uncovered import Uncovered
@@ -39,6 +41,7 @@ class _Shown:
 
 class AgreementPage(FigureList[int]):
     GROUPS = ("agreement", "list")
+    PURPOSE = "Kappa is 1 where coders always agree, and 0 where they agree only by chance."
     ACTIVITY = Activity.AGREEMENT
 
     def __init__(self) -> None:
@@ -59,9 +62,12 @@ class AgreementPage(FigureList[int]):
                 self.study, Scope(round=self._round_name), with_models=self._with_models
             )
         except CoderError as error:
-            return str(error)
+            return (
+                f"{error}\n\nOr press {self.key_of('rounds_screen')} to start a round for several "
+                f"coders, or {self.key_of('llm')} to have a language model code beside you."
+            )
         agreement = measure(self.study, shared, _UNITS[self._unit % len(_UNITS)])
-        tables = agreement.tables(self.view.coder.name)
+        tables = self._in_order(agreement, shared)
         table = tables[self._pair % len(tables)]
         shared = replace(
             shared, coders=[coder for coder in shared.coders if coder.name in table.coders]
@@ -77,11 +83,31 @@ class AgreementPage(FigureList[int]):
             rows,
         )
 
+    def _in_order(self, agreement: Agreement, shared: SharedReadings) -> list[RatingTable]:
+        """Of her pairs with models, the first is with the one that findings would rest on."""
+        her = self.view.coder.name
+        tables = agreement.tables(her)
+        with_models = [
+            place
+            for place, pair in enumerate(tables[:-1])
+            if her in pair.coders and {*pair.coders} & {*agreement.models}
+        ]
+        if len(with_models) > 1:
+            best = best_model(self.study, DocumentSet(self.study.db, shared.query))
+            for place in with_models:
+                if best and best.name in tables[place].coders:
+                    tables.insert(with_models[0], tables.pop(place))
+                    break
+        return tables
+
     def _show(self, shown: _Shown | str) -> None:
         self.uncovered = Uncovered() if isinstance(shown, str) else shown.agreement.uncovered
         if isinstance(shown, str):
             self._measured, self.items, self.heading, self.when_empty = None, (), "", shown
         else:
+            if self._measured is None:  # Begin on a code that has a figure.
+                rows = (row for row, cells in enumerate(shown.rows[1:]) if cells[1] != "–")
+                self.list.show(len(shown.rows) - 1, next(rows, 0))
             self._measured, self.items = shown, range(len(shown.rows) - 1)
             pooled = " ".join(shown.rows[-1][:2])
             self.heading = (

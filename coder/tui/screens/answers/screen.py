@@ -22,6 +22,7 @@ from coder.tui.widgets.text_pane import MarkedText, TextPane
 
 class AnswersPage(Listing[Answered]):
     GROUPS = ("answers", "list")
+    PURPOSE = "A probe scores a model's answers. Where it can't read one, you decide."
     CODE_KEYS_DO = "choose"
     ACTIVITY = Activity.SCORING
 
@@ -50,8 +51,8 @@ class AnswersPage(Listing[Answered]):
         if not self._probe:
             self.items = ()
             self.when_empty = (
-                "There are no answers to show. Generate a design such as iat, or choose a probe "
-                f"for other texts with {self.key_of('probe')}."
+                f"There are no answers to show. Press {self.key_of('generate_screen')} and run a "
+                f"design such as “iat”, or {self.key_of('probe')} to choose another probe."
             )
         else:
             self.when_empty = "Reading…"

@@ -22,6 +22,7 @@ from coder.tui.pages.listing import Listing
 
 class CuesPage(Listing[int]):
     GROUPS = ("cues", "list")
+    PURPOSE = "A cue is a word or a phrase that makes the app suggest a code."
     ACTIVITY = Activity.REVIEWING_CUES
 
     def __init__(self, code_id: int) -> None:

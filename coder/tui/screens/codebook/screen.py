@@ -35,6 +35,7 @@ _ON_SEVERAL = {
 
 class CodebookPage(Listing[Code]):
     GROUPS = ("codebook", "list")
+    PURPOSE = "Each code, with its key and how often you and all coders have applied it."
 
     def __init__(self) -> None:
         super().__init__()

@@ -10,6 +10,7 @@ from coder.tui.pages.quotes import QuotesPage
 
 class SplitPage(QuotesPage):
     GROUPS = ("split", "quotes", "list")
+    PURPOSE = "Go through the quotes, and move those that belong to the other code."
     ACTIVITY = Activity.SPLITTING
 
     def __init__(self, source_id: int, new_id: int) -> None:

@@ -25,10 +25,12 @@ from coder.tui.screens.corpus import dialogs
 
 _WIDEST = 16
 _SAMPLED = 200
+_PREVIEWED = 1200
 
 
 class CorpusPage(Listing[int]):
     GROUPS = ("corpus", "list")
+    PURPOSE = "Each document, with your own status and how many people have finished it."
     SEARCH = "/ filters: gender:female code:mentorship -code:communal status:unread dragon"
 
     def __init__(self) -> None:
@@ -83,8 +85,7 @@ class CorpusPage(Listing[int]):
         ):
             self.heading += " · by anyone's codings, models' too; coder:NAME narrows that"
         if not fields:
-            key = self.key_of("generate_screen")
-            self.when_empty = f"There are no documents yet. Press {key} to generate some."
+            self.when_empty = self.no_documents
         self._choose_columns(self.items[:: len(self.items) // _SAMPLED + 1])
 
     def _known_values(self) -> str:
@@ -162,7 +163,8 @@ class CorpusPage(Listing[int]):
         shown = self.view.mask(document)
         hits = [shown.span(hit) for hit in self._hits(document)]
         start = max(hits[0][0] - 150, 0)
-        text = line(shown.text[start : start + 1200])
+        end = start + _PREVIEWED
+        text = line(shown.text[start:end] + "…" * (len(shown.text) > end))
         if document.is_picture:
             text = line(f"A picture, which {self.key_of('read')} shows.", "dim")
         for hit_start, hit_end in hits:

@@ -29,16 +29,19 @@ from coder.tui.screens.discover.drafts import DraftsPage
 
 _WIDEST_NAME = 48
 _INTRODUCTION = """\
-Discover proposes themes from the texts, with no codebook and no key.
+Discover proposes themes by gathering passages that are alike. It needs no codebook, and runs on \
+your own computer.
 
-Given groups, it proposes on half of the documents and tests on the rest.
-It can look only at what is uncoded, or inside one code.
+It can look for what sets groups apart, such as stories about girls and about boys. It then finds \
+themes in half of the documents, and tests them on the other half.
+
 Nothing is stored until you adopt a theme as a code.
 """
 
 
 class DiscoverPage(DraftsPage[Draft]):
     GROUPS = ("discover", "drafts", "list")
+    PURPOSE = "Themes that the texts suggest, and that may have no code yet."
 
     def __init__(self) -> None:
         super().__init__()
@@ -54,7 +57,7 @@ class DiscoverPage(DraftsPage[Draft]):
             self._doing = ""  # A blind round has stopped it.
         if not self.when_empty:
             self.heading = "Discover"
-            self.when_empty = f"{_INTRODUCTION}\n{self.key_of('discover_themes')} begins."
+            self.when_empty = f"{_INTRODUCTION}\nPress {self.key_of('discover_themes')} to begin."
         super().load()
 
     def draw(self) -> None:

@@ -32,6 +32,7 @@ _WORKING = "Working…"
 
 class FrameworkPage(FigureList[int]):
     GROUPS = ("framework", "list")
+    PURPOSE = "Quotes by case and code. A + means that some of the row's texts are not read."
     ACTIVITY = Activity.FRAMEWORK
     SEARCH = "/ narrows the documents, as on the Corpus screen"
 
@@ -61,7 +62,7 @@ class FrameworkPage(FigureList[int]):
         try:
             return Crosstab(self.study, scope, by)
         except CoderError as error:
-            return str(error)
+            return str(error) if self.study.documents.count() else self.no_documents
 
     def _show(self, version: object, outcome: Crosstab | str) -> None:
         if isinstance(outcome, str):
@@ -93,7 +94,7 @@ class FrameworkPage(FigureList[int]):
         if not (crosstab := self._crosstab):
             return ""
         unfinished = f" {crosstab.unfinished:,} unfinished." if crosstab.unfinished else ""
-        return f"{crosstab.whose}{unfinished} {self.key_of('about')} says what is left out."
+        return f"{crosstab.whose}{unfinished} Press {self.key_of('about')} for what is left out."
 
     def columns(self) -> Text:
         if not (crosstab := self._crosstab):
@@ -117,7 +118,8 @@ class FrameworkPage(FigureList[int]):
     def detail(self, item: int) -> Text:
         crosstab, code = self.crosstab, self._grid.code
         cell = crosstab.cell(item, code)
-        figures = line(f" · {crosstab.in_words(crosstab.tally(item, code))}")
+        tally = crosstab.tally(item, code)
+        figures = line(f" · {crosstab.in_words(tally)}{', hence the +' * tally.is_partial}")
         summaries = self._summaries.get((cell.case, code.id), ())
         return Text("\n").join(
             [

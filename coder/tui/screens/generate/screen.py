@@ -53,6 +53,7 @@ class _Preview(NamedTuple):
 
 class GeneratePage(Listing[Path]):
     GROUPS = ("generate", "list")
+    PURPOSE = "A design is a set of prompts. Run one to have a model write your texts."
     ACTIVITY = Activity.GENERATING
 
     def __init__(self) -> None:

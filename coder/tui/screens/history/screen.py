@@ -12,6 +12,7 @@ from coder.tui.pages.listing import Listing
 
 class HistoryPage(Listing[int]):
     GROUPS = ("history", "list")
+    PURPOSE = "Who did what, and when. Undo takes back your own latest action."
 
     def load(self) -> None:
         self.items = self.view.history()

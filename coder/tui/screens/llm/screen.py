@@ -23,6 +23,7 @@ from coder.tui.screens.llm.dialogs import ask_run
 
 class LlmPage(Listing[LanguageModelUsed]):
     GROUPS = ("llm", "list")
+    PURPOSE = "A language model can code with your codebook. It is always labelled a model."
     ACTIVITY = Activity.AUTOCODING
 
     def __init__(self) -> None:
@@ -45,9 +46,12 @@ class LlmPage(Listing[LanguageModelUsed]):
 
     def draw(self) -> None:
         self.when_empty = "\n".join(self._status()) or (
-            f"None has read anything yet. {self.key_of('new_run')} sets one up."
+            f"None has read anything yet. Press {self.key_of('new_run')} to set one up."
         )
         super().draw()
+
+    def columns(self) -> Text:
+        return cell("coder", 20) + line("model")
 
     def rows(self, items: Sequence[LanguageModelUsed], width: int) -> list[Text]:
         return [cell(used.name, 20, "bold") + line(used.model) for used in items]

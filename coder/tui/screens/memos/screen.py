@@ -14,21 +14,28 @@ from coder.tui.pages.listing import Listing
 
 class MemosPage(Listing[ListedMemo]):
     GROUPS = ("memos", "list")
+    PURPOSE = "Notes on documents, codings, codes and the study."
     SEARCH = "/ searches the memos"
 
     def load(self) -> None:
         self.items = self.view.memos(self.search.value)
         self.heading = count(len(self.items), "memo")
-        self.when_empty = f"No memos. {self.key_of('study_memo')} writes one on the study."
+        self.when_empty = (
+            f"No memos. Press {self.key_of('study_memo')} to write one on the study, or "
+            f"{self.key_of('memo')} while you code to write one on a document or a coding."
+        )
 
     def rows(self, items: Sequence[ListedMemo], width: int) -> list[Text]:
+        on_width = min(width // 5, 30)
         return [
-            Text.assemble(cell(memo.coder, 10), " ", cell(memo.on, 30, "dim"), " ", line(memo.text))
+            Text.assemble(
+                cell(memo.coder, 10), " ", cell(memo.on, on_width, "dim"), " ", line(memo.text)
+            )
             for memo in items
         ]
 
     def detail(self, item: ListedMemo) -> Text:
-        return literal(item.text)
+        return literal(f"{item.coder} on {item.on}\n", "dim") + literal(item.text)
 
     async def action_choose(self) -> None:
         memo = self.item

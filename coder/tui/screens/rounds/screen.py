@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from coder.analysis.agreement.in_study import by_round
-from coder.display import aligned
+from coder.display import aligned, decimal
 from coder.report.tables import rounds as report
 from coder.study.coding.activities import Activity
 from coder.study.store.tables import Round
+from coder.tui.dialogs.dialog import Ask
 from coder.tui.look import cell, line, literal
 from coder.tui.pages.listing import Listing
 from coder.tui.screens.rounds import dialogs
@@ -16,6 +17,7 @@ from coder.tui.screens.rounds import dialogs
 
 class RoundsPage(Listing[Round]):
     GROUPS = ("rounds", "list")
+    PURPOSE = "In a round, coders read the same documents apart, to see how well they agree."
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,7 +35,11 @@ class RoundsPage(Listing[Round]):
 
     def _measure(self) -> list[str]:
         tables = by_round(self.study)
-        return aligned(report.trend_rows(tables), "<>") if tables else []
+        if not tables:
+            return []
+        header, *codes, pooled = report.trend_rows(tables)
+        with_a_figure = [row for row in codes if set(row[1:]) != {decimal(None)}]
+        return aligned([header, pooled, *with_a_figure], "<>")
 
     def _take_trend(self, lines: list[str]) -> None:
         self._trend = lines
@@ -54,8 +60,8 @@ class RoundsPage(Listing[Round]):
     def detail(self, item: Round) -> Text:
         advice = [report.size_advice(0.1, item.sample["shared"])] if "shared" in item.sample else []
         trend = self._trend if self.view.may(Activity.AGREEMENT) else []
-        lines = [*report.describe(self.study, item), *self._order(item), *advice, "", *trend]
-        return literal("\n".join(lines))
+        lines = [*report.describe(self.study, item), *self._order(item)]
+        return literal("\n\n".join("\n".join(part) for part in (lines, trend, advice) if part))
 
     def _order(self, round: Round) -> list[str]:
         names = self.study.rounds.order(round)
@@ -67,6 +73,9 @@ class RoundsPage(Listing[Round]):
     async def action_choose(self) -> None:
         self.view.enter(self.item)
         await self.host.action_show("code")
+
+    async def action_about(self) -> None:
+        await self.host.push_screen(Ask(self.item.name, self.detail(self.item)))
 
     async def action_new_round(self) -> None:
         await dialogs.ask_new_round(self.host)

@@ -24,6 +24,7 @@ code:cost code:family       sentences with both codes"""
 
 class SearchPage(PassageList):
     GROUPS = ("search", "passages", "list")
+    PURPOSE = "Find sentences by their words, codes or speakers, and tag them from here."
     CODE_KEYS_DO = "tag"
     SEARCH = "/ searches: (cheat OR trust) speaker:P1 -code:honesty"
 

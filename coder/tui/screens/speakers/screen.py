@@ -19,6 +19,7 @@ from coder.tui.pages.listing import Listing
 
 class SpeakersPage(Listing[SpeakerCount]):
     GROUPS = ("speakers", "list")
+    PURPOSE = "Who speaks in the transcripts. An interviewer can be left out of the counts."
     ACTIVITY = Activity.SEEING_SPEAKERS
 
     def load(self) -> None:
@@ -28,8 +29,8 @@ class SpeakersPage(Listing[SpeakerCount]):
         self._lines = {speaker.name: text for speaker, text in zip(self.items, lines, strict=True)}
         self.heading = count(len(self.items), "speaker")
         self.when_empty = (
-            f"No speakers. {self.key_of('import')} imports transcripts, and "
-            f"{self.key_of('mark_speakers')} finds the speakers of those that are here."
+            f"No speakers. Press {self.key_of('import')} to import transcripts, or "
+            f"{self.key_of('mark_speakers')} to find the speakers of those that are here."
         )
 
     def _is_excluded(self, speaker: SpeakerCount) -> bool:

@@ -15,6 +15,7 @@ from coder.tui.pages.tagging import TaggingList
 
 class WordsPage(TaggingList[ListWord]):
     GROUPS = ("words", "list")
+    PURPOSE = "The words of the word lists. Tag one here, and it is tagged in every list."
     CODE_KEYS_DO = "tag it in every list"
     SEARCH = "/ searches the words"
     ACTIVITY = Activity.CODING_WORD_LISTS
@@ -37,7 +38,14 @@ class WordsPage(TaggingList[ListWord]):
         self._words = words
         self.items = [word for word in words if self.search.value.strip().casefold() in word.word]
         self.heading = count(len(self.items), "distinct word")
-        self.when_empty = "No word matches." if words else "No document is of the kind `words`."
+        self.when_empty = (
+            "No word matches."
+            if words
+            else (
+                f"This study has no word lists. Press {self.key_of('generate_screen')} and run the "
+                "design “words” to have a model write some."
+            )
+        )
 
     def columns(self) -> Text:
         return Text(f"{'word':<30}{'items':>6}  your codes")
