@@ -93,7 +93,7 @@ def _next_step(tour: Tour, tab: str, key: KeyOf) -> str:
         case Stage.KAPPA, _:
             return f"{key('agreement_screen')} shows your kappa: how well you agree with a model."
         case Stage.FINDING, "agreement":
-            return f"Kappa 1 is full agreement, 0 is chance. {findings} shows a finding."
+            return f"That is your first kappa. {findings} shows your first finding."
         case Stage.FINDING, _:
             return f"{findings} shows what a model coder found in all the stories."
         case Stage.ONWARD, "findings":

@@ -36,7 +36,7 @@ async def test_the_demo_leads_from_the_first_tag_to_the_first_finding(demo, app)
         assert "5 more stories" in guide(ana)
         await ana.press("u")
         assert guide(ana).startswith("1/5")
-        await ana.press("1 o 1 enter enter")
+        await ana.press("1 enter enter")
         ana.app.view.keep_place()
     async with app(demo, size=SMALL) as ana:
         assert "3 more stories" in guide(ana)

@@ -37,6 +37,7 @@ _CODINGS_TO_LEARN = 10
 
 class CodePage(Page):
     GROUPS = ("code",)
+    PURPOSE = "Read each document, tag its sentences with codes, and finish it."
     CODE_KEYS_DO = "tag"
 
     def __init__(self) -> None:

@@ -51,6 +51,7 @@ _SHORT = 30
 
 class FindingsPage(FigureList[Line]):
     GROUPS = ("findings", "list")
+    PURPOSE = "How the groups differ. Each figure leads to the text behind it."
     ACTIVITY = Activity.FINDINGS
     SEARCH = "/ narrows the documents, as on the Corpus screen"
 
