@@ -33,6 +33,13 @@ async def test_a_wide_tab_bar_names_the_keys(stocked, app):
         assert re.search("F1 Code .* F7 Findings +F8 Framework +F9 Discover", top_line(ana))
 
 
+async def test_the_studys_name_gives_way_before_her_round_does(stocked, app):
+    stocked("round", "new", "second reading", "--coders", "ana,ben", "--size", 2)
+    async with app(stocked, size=(120, 34)) as ana:
+        assert "Discover" in top_line(ana)
+        assert "ana · second reading · blind" in top_line(ana)
+
+
 async def test_each_empty_screen_says_what_it_is_for_and_which_key_to_press(coder, app):
     screens = {
         "f2": ("how many people have finished it.", "Press ctrl+o to import"),

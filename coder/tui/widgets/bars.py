@@ -15,7 +15,7 @@ from textual import events
 from coder.tui.look import line
 from coder.tui.widgets.label import Label
 
-_SHORT_STATUS, _USUAL_STATUS = len(" ana · main "), len("ana · pilot · blind ")
+_SHORT_STATUS = len(" ana · main ")
 
 
 class TabBar(Label):
@@ -27,12 +27,14 @@ class TabBar(Label):
 
     def draw(self, current: str, study_name: str, status: Sequence[str], width: int) -> None:
         """`status` goes on the right. If it is too long, its last part is the last to go."""
-        title, labels = self._fullest_that_fits(f" coder · {study_name[:16]} ", current, width)
+        parts = [part for part in status if part]
+        title, labels = self._fullest_that_fits(
+            f" coder · {study_name[:16]} ", current, " · ".join(parts), width
+        )
         bar, self._columns = line(title), {}
         for tab, label in labels.items():
             self._columns[tab] = range(bar.cell_len, bar.cell_len + cell_len(label))
             bar.append(line(label))
-        parts = [part for part in status if part]
         while len(parts) > 1 and bar.cell_len + cell_len(" · ".join(parts)) + 2 > width:
             del parts[-2]
         right = line(" · ".join(parts) + " ")
@@ -44,13 +46,13 @@ class TabBar(Label):
         self.show(whole)
 
     def _fullest_that_fits(
-        self, title: str, current: str, width: int
+        self, title: str, current: str, status: str, width: int
     ) -> tuple[str, dict[str, str]]:
         """Give up the keys, the title, the padding, and then one of the last two tabs."""
         keyed = {tab: f" {key} {tab.title()} " for tab, key in self._keys.items()}
         padded = {tab: f" {tab.title()} " for tab in self._keys}
         for start, labels in ((title, keyed), (title, padded), ("", padded)):
-            if cell_len(start + "".join(labels.values())) + _USUAL_STATUS <= width:
+            if cell_len(f"{start}{''.join(labels.values())} {status} ") <= width:
                 return start, labels
         tight = {tab: label.rstrip() for tab, label in padded.items()}
         if tight and len("".join(tight.values())) + _SHORT_STATUS > width:
