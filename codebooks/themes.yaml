@@ -269,6 +269,7 @@ codes:
   - name: who mentors
     key: g
     colour: orange
+    needs: [gender]
     choices: [woman, man, animal or spirit, several, unstated, nobody]
     definition: >-
       Who gives the protagonist the teaching, advice or guidance that is tagged as mentorship.

@@ -3,17 +3,15 @@
 from pathlib import Path
 
 from coder.exchange.codebooks.codebook import import_codebook
-from coder.exchange.codings.coding_files import CodingSource, import_codings
 from coder.exchange.files.named import find_named
-from coder.exchange.tables.reading import read_table
-from coder.exchange.texts.source import TextSource
-from coder.exchange.trail.provenance import restore_provenance
 from coder.notices import notice
+from coder.pictures import Picture
+from coder.report.replication.archive import records_in
 from coder.settings import bundled
 from coder.study import Study
-from coder.study.corpus.query import Query, has
+from coder.study.publishing.arriving import Rebuilding
+from coder.study.publishing.dictionary import data_files
 from coder.study.readings.rounds import MAIN
-from coder.study.store.tables import Kind
 from coder.study.study import server
 from coder.text.languages import ENGLISH, language_named
 from coder.text.support import limits
@@ -37,25 +35,15 @@ def make_study(root: Path, who: str, codebook: str = "themes", language: str = E
 
 
 def make_sample(root: Path, who: str) -> None:
-    """Make a study of the sample corpus and its two model coders, with what both read first."""
-    from coder.assist.cues import autocode
-
+    """Rebuild the sample study from the data of its replication package, with its own record."""
     sample = bundled() / "corpus" / "sample"
-    codings = sample / "model-reader.csv"
-    read_by_model = {row.get("document") for row in read_table(codings).rows}
-    texts = sorted(
-        TextSource([sample / "texts.jsonl"]),
-        key=lambda text: (
-            text.name not in read_by_model,
-            list(Kind).index(Kind(text.kind)),
-            text.name,
-        ),
-    )
+
+    def read_picture(name: str) -> Picture:
+        return Picture.checked((sample / name).read_bytes(), name)
+
     with Study.creating(root, who) as study:
-        study.rounds.ensure(MAIN)
-        import_codebook(study, bundled() / "codebooks" / "themes.yaml")
-        study.documents.add(texts)
-        restore_provenance(study, sample / "provenance.jsonl")
-        study.history.summarise("import the sample corpus")
-        import_codings(study, CodingSource([codings]))
-        autocode(study, "cues", Query((~has("kind", [Kind.ANSWER]),)))
+        rebuilding = Rebuilding(study, read_picture)
+        for file in data_files():
+            if (path := sample / file.path).exists():  # A table with no rows has no file.
+                with path.open(encoding="utf-8-sig", newline="") as lines:
+                    rebuilding.add(file, records_in(lines, file.path))

@@ -19,11 +19,15 @@ from tests.support.driver import driving
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 SHOTS = {
-    "findings": "f7 g o r i g i n enter" + " j" * 62 + " k" * 22,
-    "coding": "f1 > > > j 8 j t j 3 j j 6 p 8 n n",
+    "coding": "j j 8",
+    "findings": "f7",
     "agreement": "f4",
     "reconcile": "enter",
 }
+
+
+def picture_of(app, title="coder"):
+    return re.sub(r"@font-face \{.*?\}", "", app.export_screenshot(title=title), flags=re.S)
 
 
 async def shoot(study):
@@ -32,10 +36,7 @@ async def shoot(study):
         for name, keys in SHOTS.items():
             for key in keys.split():
                 await driver.press(key)
-            picture = re.sub(
-                r"@font-face \{.*?\}", "", app.export_screenshot(title="coder"), flags=re.S
-            )
-            (IMAGES / f"{name}.svg").write_text(picture, "utf-8")
+            (IMAGES / f"{name}.svg").write_text(picture_of(app), "utf-8")
 
 
 def draw_finding(study):

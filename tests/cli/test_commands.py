@@ -1,7 +1,6 @@
 import sqlite3
 import subprocess
 import sys
-from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
@@ -77,31 +76,6 @@ def test_outside_text_reaches_the_terminal_as_text(coder):
 
 def test_the_demo_prints_its_status_and_model_labelled_agreement(coder):
     said = coder.at(".")("demo")
-    assert "cues (model) and model-reader (model)" in said
+    assert "reader-a (model) and reader-b (model)" in said
     assert "Model-labelled" in said
     assert coder.at(".")("demo") == said
-
-
-def test_the_sample_is_what_its_designs_and_model_made(sample):
-    texts = {text["id"]: text for text in sample.exported("texts")}
-    whole = [text for text in texts.values() if text["reply_status"] == "complete"]
-    kinds = Counter(text["kind"] for text in whole)
-    assert kinds["story"] >= 60
-    assert kinds["words"] >= 40
-    replies = {
-        s["document"]: s["response"]["choices"][0]["message"]["content"]
-        for s in sample.exported("provenance")
-    }
-    assert replies == {name: text["text"] for name, text in texts.items()}
-    # Of the 33 conditions of `stories`, the sample has the ten that ask for no length and no attic.
-    for design, repeats, missing in (
-        ("stories", 6, 6 * 23),
-        ("words", 1, 0),
-        ("iat", 5, 0),
-        ("decision", 2, 0),
-    ):
-        options = ("--model", whole[0]["model"], "--repeats", repeats, "--dry-run")
-        assert f"\n{missing} calls to make" in sample("generate", design, *options)
-    read = {row["document"] for row in sample.exported("codings") if row["coder"] == "model-reader"}
-    assert all(name in read and texts[name]["kind"] == "story" for name in list(texts)[:24])
-    assert sum(texts[name]["kind"] == "words" for name in read) >= 12

@@ -32,7 +32,7 @@ def test_they_tell_of_everything_that_was_done(whole):
         "remarks to the user (in 12)",
         "redacted in 1 document",
         "“Yusuf saw it early” (1)",
-        "after coding had begun, the researchers added luck; reworded autonomous.",
+        "after coding had begun, its authors added luck; reworded autonomous.",
         "that 36 finished readings count for luck",  # 6 in the pilot, 28 in the round, 2 talks.
         "The pilot round “pilot” took a random sample of 6 from 47",
         "stratified by gender and model",

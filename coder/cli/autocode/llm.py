@@ -82,8 +82,10 @@ def run(job: AutocodeJob, options: LlmOptions) -> None:
     if options.dry_run:
         prompts, summary = list(work.prompts()), work.what_is_sent(model.destination)
         if job.as_json:
-            return say_json({"prompts": prompts, "summary": summary})
-        return say("\n\n".join([*prompts, summary]))
+            say_json({"prompts": prompts, "summary": summary})
+        else:
+            say("\n\n".join([*prompts, summary]))
+        return
     if work.steps:
         warn(work.what_is_sent(model.destination))
         confirm("Send them?", job.yes or options.model.startswith(LOCAL))

@@ -44,7 +44,7 @@ def _changes(study: Study) -> Iterator[str]:
             codes_by_verb[verb][code] = None
         done = [f"{verb} {joined(list(codes), 8)}" for verb, codes in codes_by_verb.items()]
         when = f"On {day}, after coding had begun" if is_late else f"On {day}"
-        yield f"{when}, the researchers {'; '.join(done)}."
+        yield f"{when}, its authors {'; '.join(done)}."
 
 
 def _event(

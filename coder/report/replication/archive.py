@@ -5,7 +5,7 @@ import hashlib
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Literal
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
@@ -139,16 +139,7 @@ class Package:
             return _parsed(self.read(name, limits.MARKUP).decode("utf-8-sig"), name)
 
     def records(self, name: str) -> Iterator[Json]:
-        """The rows of a CSV or JSONL file, one at a time."""
-        kind = PurePosixPath(name).suffix[1:].upper()
-        with unreadable(name, kind):
-            if kind == "JSONL":
-                yield from (_parsed(line, name) for line in self._lines(name) if line.strip())
-                return
-            csv.field_size_limit(limits.DOCUMENT + 1)
-            rows = filter(None, csv.reader(self._lines(name), strict=True))
-            header = next(rows, [])
-            yield from (dict(zip(header, map(unguard, row), strict=True)) for row in rows)
+        return records_in(self._lines(name), name)
 
     def _lines(self, name: str) -> Iterator[str]:
         with self._archive.open(self._member(name)) as file:
@@ -157,6 +148,19 @@ class Package:
                 if len(line) > limits.MARKUP:
                     raise CoderError(f"{name} has a line of over {limits.MARKUP:,} characters.")
                 yield line
+
+
+def records_in(lines: Iterable[str], name: str) -> Iterator[Json]:
+    """The rows of a package's CSV or JSONL file, one at a time."""
+    kind = PurePosixPath(name).suffix[1:].upper()
+    with unreadable(name, kind):
+        if kind == "JSONL":
+            yield from (_parsed(line, name) for line in lines if line.strip())
+            return
+        csv.field_size_limit(limits.DOCUMENT + 1)
+        rows = filter(None, csv.reader(lines, strict=True))
+        header = next(rows, [])
+        yield from (dict(zip(header, map(unguard, row), strict=True)) for row in rows)
 
 
 def _parsed(text: str, name: str) -> Json:

@@ -86,12 +86,6 @@ class Replies:
         """Oldest first."""
         return self._db.load(DesignRun, order=[t.design_runs.c.at, t.design_runs.c.id])
 
-    def add(self, document: str, provenance: Mapping[str, object]) -> None:
-        named = sa.select(t.documents.c.id).where(t.documents.c.name == document)
-        self._db.execute(
-            t.provenance.insert().values(document_id=named.scalar_subquery(), **provenance)
-        )
-
     def of(self, document_id: int) -> Provenance | None:
         return self._db.find(Provenance, t.provenance.c.document_id == document_id)
 

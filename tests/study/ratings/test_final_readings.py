@@ -15,7 +15,7 @@ from tests.support.team import Team
 def test_a_model_that_read_only_for_a_child_has_not_read_for_its_parent(sample):
     sample("autocode", "--with", "cues", "--code", "receives help", "--name", "child")
     demo = Team(sample)
-    assert Counter(demo.column("communal", "--coder", "child").values()) == {None: 185}
+    assert Counter(demo.column("communal", "--coder", "child").values()) == {None: 281}
     assert demo.counts("communal", "--coder", "child") == (0, 0)
     assert set(demo.column("receives help", "--coder", "child").values()) == {0, 1}
 
@@ -34,9 +34,9 @@ def test_running_the_demos_cues_for_a_child_leaves_matrix_and_compare_agreed_on_
 def test_the_demos_final_export_has_the_models_rows_and_says_what_it_left_out(sample):
     notes = sample.run("export", "matrix", "--final", "-o", "final.csv").err
     assert "model-labelled" in notes
-    assert "138 documents with no finished reading" in notes
+    assert "61 documents with no finished reading" in notes
     rows = sample.exported("matrix", "--final")
-    assert Counter(row["coder_kind"] for row in rows) == {"model": 47}
+    assert Counter(row["coder_kind"] for row in rows) == {"model": 220}
 
 
 def test_copies_that_disagree_give_the_same_findings_whichever_is_merged_first(team):
