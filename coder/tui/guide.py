@@ -27,6 +27,14 @@ class GuideLine(Label):
         self.has_served = False
         """Its screen sets this once she has shown that she needs no hint."""
 
+    def say(self, text: Text, screen: Screen[None]) -> None:
+        """Notices rise by its height, so that they cover no more of the screen than without it."""
+        if text != self._shown:
+            self.display = bool(text)
+            self.show(text)
+            for notices in screen.query("ToastRack"):
+                notices.styles.offset = 0, -len(text.plain.splitlines())
+
 
 class Guide:
     def __init__(self, view: CoderView, key_of: KeyOf) -> None:
@@ -64,8 +72,7 @@ class Guide:
         if text and guide_line is None and screen.children:
             screen.mount(guide_line := GuideLine(), before=screen.children[-1])
         if guide_line:
-            guide_line.display = bool(text)
-            guide_line.show(text)
+            guide_line.say(text, screen)
 
     def _on_tour(self, tour: Tour, tab: str) -> Text:
         if tab in _SEEN_ON:

@@ -129,5 +129,5 @@ async def test_neither_a_blind_round_nor_a_link_has_the_guide(demo, app):
             assert "No need to save" not in ana.screen
     demo("round", "new", "first", "--coders", "ana,ben", "--size", "4", "--where", "kind=story")
     async with app(demo) as ana:
-        assert "first · blind" in ana.screen
+        assert "blind" in ana.screen.splitlines()[0]
         assert not guide(ana)
