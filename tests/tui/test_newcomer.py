@@ -72,6 +72,7 @@ async def test_the_help_gathers_the_screens_that_have_no_tab(stocked, app):
 async def test_agreement_opens_on_her_pair_with_the_model_that_findings_use(stocked, app):
     stocked("autocode", "--with", "cues", "--where", "id=mei")
     columns = "document,coder,code,start,end,coder_kind"
+    stocked.add_codings(["mei,glancer,,,,model"], columns)
     stocked.add_codings(["mei,reader,autonomous,0,3,model", "tom,reader,,,,model"], columns)
     assert "reader (model)" in stocked("compare", "--by", "gender")
     async with app(stocked, size=SMALL) as ana:
@@ -79,7 +80,7 @@ async def test_agreement_opens_on_her_pair_with_the_model_that_findings_use(stoc
         assert "ana and reader (model)" in ana.screen
         assert re.search(r"▌autonomous +1\.00", ana.screen)  # The first code with a figure.
         await ana.press("p")
-        assert "ana and cues (model)" in ana.screen
+        assert "ana and glancer (model)" in ana.screen
 
 
 async def test_a_long_prompt_neither_buries_a_quote_nor_hides_its_conditions(coder, app):
