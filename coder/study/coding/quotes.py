@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from coder.study import Study
 from coder.study.corpus.parts import in_aside
 from coder.study.corpus.query import Query, value_of
-from coder.study.ratings.attribution import Attribution, spelt_out
+from coder.study.ratings.attribution import Attribution
 from coder.study.store import tables as t
 from coder.study.store.database import Condition, Database
 from coder.study.store.keys import in_list
@@ -43,8 +43,6 @@ class Quote(NamedTuple):
     speakers: Sequence[str] = ()
     source: str = ""
     """The speakers with their variables."""
-    variables: str = ""
-    """The document's."""
     speeches: Sequence[Said] = ()
 
 
@@ -126,16 +124,14 @@ def group_by_speaker(
 
 
 def with_sources(study: Study, quotes: Mapping[int, Quote]) -> dict[int, Quote]:
-    """Add who says each quote, and what is known of her and of the document."""
+    """Add who says each quote, and what is known of her."""
     attribution = Attribution(study)
-    variables = study.documents.variables([quote.document_id for quote in quotes.values()])
     described = {}
     for key, quote in quotes.items():
         speakers = attribution.speakers(quote.document_id, quote.start, quote.end)
         described[key] = quote._replace(
             speakers=speakers,
             source=attribution.described(speakers),
-            variables=spelt_out(variables[quote.document_id]),
             speeches=attribution.speeches(quote.document_id),
         )
     return described

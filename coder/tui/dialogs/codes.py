@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from coder.errors import CoderError
+from coder.study.coding.link_view import LinkView
 from coder.study.ratings.terms import Term
 from coder.study.revising import editing
 from coder.study.revising.covering import Covering
@@ -26,6 +27,17 @@ def code_options(
     ]
 
 
+def _may_change_codebook(host: Host) -> bool:
+    return not isinstance(host.view, LinkView)
+
+
+async def pick_or_make(
+    host: Host, title: str, options: Sequence[Option], make: Callable[[str], MaybeAwaitable]
+) -> None:
+    create = ("new code", make) if _may_change_codebook(host) else None
+    await host.push_screen(Picker(title, options, create))
+
+
 async def pick_tag(host: Host, title: str, then: Callable[[Code], MaybeAwaitable]) -> None:
     tags = [code for code in host.study.codebook.tree().applicable() if code.is_tag]
     await host.push_screen(Picker(title, code_options(host, tags, then)))
@@ -40,7 +52,8 @@ async def show_definition(host: Host, code: Code) -> None:
     def ask() -> MaybeAwaitable:
         return host.push_screen(Form(code.name, [Field("definition", "Definition")], define))
 
-    answers: Answers = {} if code.definition else {"e": ("Write its definition", ask)}
+    may_define = not code.definition and _may_change_codebook(host)
+    answers: Answers = {"e": ("Write its definition", ask)} if may_define else {}
     await host.push_screen(Ask(code.name, definition(code), answers))
 
 

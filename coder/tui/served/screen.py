@@ -1,21 +1,19 @@
 """The coding screen, without the tabs and with nothing that changes the codebook."""
 
-from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from collections.abc import Iterable
+from functools import cached_property
 from typing import cast
 
 from rich.text import Text
 
 from coder.errors import listed
 from coder.study.coding.link_view import LinkView
-from coder.study.store.tables import Code, Document
+from coder.study.store.tables import Document
 from coder.tui.actions import KeyAction
-from coder.tui.dialogs.codes import code_options
-from coder.tui.dialogs.dialog import Ask, MaybeAwaitable
+from coder.tui.dialogs.dialog import Ask
 from coder.tui.dialogs.help import show_palette
-from coder.tui.dialogs.picker import Picker
 from coder.tui.inputs import Step
-from coder.tui.look import definition, line
+from coder.tui.look import line
 from coder.tui.screens.code.screen import CodePage
 from coder.tui.screens.code.session import CodingSession
 from coder.tui.served.allowed import ALLOWED, ON_SUGGESTIONS
@@ -47,7 +45,6 @@ class ServedPage(CodePage):
         super().__init__()
         self._tabs = TabBar({}, lambda _: None)
         self._picture_pane = _PictureWithoutViewer(self.study.pictures.of)
-        self._first_run.display = False  # The instructions have said it.
 
     @cached_property
     def offered(self) -> list[KeyAction]:
@@ -96,26 +93,3 @@ class ServedPage(CodePage):
 
     async def action_palette(self) -> None:
         await show_palette(self.host, self.offered, (), self._perform_on)
-
-    async def action_find_code(self) -> None:
-        codes = self.session.recent.first(self.code_tree.applicable())
-        await self._pick("Code", codes, lambda code: self.action_apply(code.id))
-
-    async def action_definition(self) -> None:
-        in_view = self.code_in_view()
-        codes = sorted(self.code_tree.active(), key=lambda code: code is not in_view)
-        await self._pick(
-            "Look up", codes, lambda code: self.host.push_screen(Ask(code.name, definition(code)))
-        )
-
-    async def action_ask(self, question: str) -> None:
-        if question != "recode":
-            return await super().action_ask(question)
-        recode = partial(self.session.reading.recode, self.session.need_marked())
-        tags = [code for code in self.code_tree.applicable() if code.is_tag]
-        return await self._pick("Recode as", tags, recode)
-
-    async def _pick(
-        self, title: str, codes: Iterable[Code], then: Callable[[Code], MaybeAwaitable]
-    ) -> None:
-        await self.host.push_screen(Picker(title, code_options(self.host, codes, then)))

@@ -77,7 +77,7 @@ async def ask_code(
     host: Host, session: CodingSession, apply: Callable[[Code], MaybeAwaitable]
 ) -> None:
     options = codes.code_options(host, session.recent.first(session.tree.applicable()), apply)
-    await host.push_screen(Picker("Code", options, ("new code", partial(_tag_new, host, session))))
+    await codes.pick_or_make(host, "Code", options, partial(_tag_new, host, session))
 
 
 async def ask_definition(host: Host, tree: CodeTree, in_view: Code | None) -> None:
@@ -127,7 +127,7 @@ async def ask_recode(host: Host, session: CodingSession) -> None:
 
     tags = [code for code in session.tree.applicable() if code.is_tag]
     options = codes.code_options(host, tags, recode)
-    await host.push_screen(Picker("Recode as", options, ("new code", recode_as_new)))
+    await codes.pick_or_make(host, "Recode as", options, recode_as_new)
 
 
 async def ask_subject(host: Host, session: CodingSession) -> None:
