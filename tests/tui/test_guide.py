@@ -25,7 +25,6 @@ def guide(ui):
 
 
 async def test_the_demo_leads_from_the_first_tag_to_the_first_finding(demo, app):
-    demo("plan", "--by", "gender", "--code", "mentorship", "--where", "kind=story")
     before = planned_shares(demo)
     async with app(demo, size=SMALL) as ana:
         assert guide(ana).startswith("1/5")
@@ -49,14 +48,15 @@ async def test_the_demo_leads_from_the_first_tag_to_the_first_finding(demo, app)
         assert "F7" in guide(ana)
         await ana.press("f7")
         assert "`coder init`" in guide(ana)
-        assert "Plan 1" in ana.screen
+        assert "Plan 2 (origins)" in ana.screen
         assert "Planned" in ana.screen
         assert "Model-labelled, as read by model-reader · m shows your own" in ana.screen
+        assert "kappa 0.88" in ana.screen  # The two readers', and not that of her practice.
         await ana.press("m")
         assert "as read by ana" in ana.screen
         assert "far more" in " ".join(ana.screen.split())
         await ana.press("m")
-        assert "Plan 1" in ana.screen
+        assert "Plan 2 (origins)" in ana.screen
         await ana.press("f1")
         assert not guide(ana)
     assert planned_shares(demo) == before
@@ -131,3 +131,14 @@ async def test_neither_a_blind_round_nor_a_link_has_the_guide(demo, app):
     async with app(demo) as ana:
         assert "blind" in ana.screen.splitlines()[0]
         assert not guide(ana)
+
+
+@pytest.mark.parametrize("width", [80, 100, 120, 160])
+async def test_a_planned_p_never_shows_without_its_adjustment(demo, app, width):
+    """The sample's Americans have fewer mythic pasts at p 0.007, which is 0.059 once adjusted."""
+    async with app(demo, size=(width, 45)) as ana:
+        await ana.press("f7")
+        (row,) = [row for row in ana.screen.splitlines() if "-30 (-47 to -10)" in row]
+        assert "0.059" in row
+        await ana.press("n")
+        assert "Plan 1 (girls and boys)" in ana.screen

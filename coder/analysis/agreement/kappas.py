@@ -21,6 +21,7 @@ class Kappas(NamedTuple):
     is_pair: bool = True
     fewer: Mapping[str, int] = {}
     """For a code that only some of those documents were read for, how many were."""
+    is_from_pilot: bool = False
 
     @property
     def note(self) -> str:
@@ -38,6 +39,7 @@ def against(study: Study, model: Coder, scope: Scope) -> Kappas:
 
     Failing that, those of its sources with each other, and then its own with the first other model.
     Its agreement with its repeats or its sources says nothing of whether it is right.
+    A person's pilot was only practice, so it gives way to the sources, where there are any.
     """
     others = [
         other
@@ -48,7 +50,8 @@ def against(study: Study, model: Coder, scope: Scope) -> Kappas:
     with_models = [[other, model] for other in others if other.is_model]
     sources = source_groups(study, replace(scope, coder=model.name))
     for coders in [*with_people, *sources, *with_models]:
-        if (kappas := _measure(study, [coder.name for coder in coders], scope)).note:
+        kappas = _measure(study, [coder.name for coder in coders], scope)
+        if kappas.note and not (kappas.is_from_pilot and sources):
             return kappas
     return Kappas({})
 
@@ -69,5 +72,6 @@ def _measure(study: Study, coders: Sequence[str], scope: Scope) -> Kappas:
                 f"between {whose} on {count(table.documents, 'document')} {shared.when}",
                 is_pair,
                 {name: size for name, size in sizes.items() if size < table.documents},
+                shared.round.pilot,
             )
     return Kappas({})

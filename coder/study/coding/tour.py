@@ -7,7 +7,7 @@ of the model's, and leave every finding and the report with too few to tell.
 import json
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from enum import IntEnum
 from pathlib import Path
@@ -18,12 +18,14 @@ from coder.errors import CoderError
 from coder.study import Study
 from coder.study.coding.coder_view import CoderView
 from coder.study.coding.titles import Titles
+from coder.study.ratings.plan import PlanEntry
 from coder.study.store import tables as t
 from coder.study.study import MARKER
 
 PRACTICE = "practice"
 STORIES_FOR_A_KAPPA = 5
 _STORIES = "kind:story"
+_FIRST_FINDING = "origins"
 _MOST_MIXED = 1000
 _PROGRESS = ".guide.json"
 """For each coder, what the study can't tell: what she has looked at, and if she hid the guide."""
@@ -68,6 +70,12 @@ def take_seat(study: Study) -> CoderView:
         if view.is_newcomer:
             view.queue.go(next(iter(view.queue.unfinished(1)), view.queue[0]))
     return view
+
+
+def opening_entry(study: Study, entries: Sequence[PlanEntry]) -> PlanEntry:
+    """The planned comparison to show first. In the demo, it is the one that found a gap."""
+    on_tour = (entry for entry in entries if entry.declared.name == _FIRST_FINDING)
+    return next(on_tour, entries[0]) if is_demo(study) else entries[0]
 
 
 def _mixed(conditions: Mapping[int, Mapping[str, str]]) -> list[int]:

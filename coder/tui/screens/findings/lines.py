@@ -14,8 +14,8 @@ from coder.report.tables.table import Evidence, Table, TextRows
 from coder.tui.actions import FINDINGS
 from coder.tui.look import ink, line
 
-_NARROW = 100
-_INTERVAL = "95% interval"
+_DISPENSABLE = ("95% interval", "p", "coded")
+"""A bar shows its own interval, and a planned p would mislead without its adjustment."""
 _EXPLORATORY = " Exploratory: "
 
 
@@ -31,24 +31,22 @@ class Layout:
     console: Console
     width: int
     dark: bool
-    is_short: bool
 
     def tables(self, tables: Sequence[Table], advice: str) -> Iterator[Line]:
         for table in tables:
-            yield from self._lead(table.title, [table.finding], advice)
+            yield from self._lead(table.title, table.finding, advice)
             yield from self._rows(table, table.rows)
             if len(tables) > 1:  # A lone table's note has the pane below.
                 yield from self._wrapped(table.note, "dim")
             yield Line(Text())
 
     def comparison(self, table: Table, advice: str) -> Iterator[Line]:
-        """With little room, the planned result and its bars come before what is exploratory."""
+        """The planned result and its bars come before what is exploratory."""
         planned, label, exploratory = table.finding.partition(_EXPLORATORY)
-        rest = (label + exploratory).strip()
-        yield from self._lead(table.title, [planned, "" if self.is_short else rest], advice)
-        yield from self._rows(table, _narrowed(table.rows) if self.width < _NARROW else table.rows)
+        yield from self._lead(table.title, planned, advice)
+        yield from self._rows(table, _fitted(table.rows, self.width))
         yield Line(Text())
-        yield from self._wrapped(rest if self.is_short else "")
+        yield from self._wrapped((label + exploratory).strip())
 
     def note(self, note: str, most_lines: int, more: str) -> Text:
         """As much of a note as fits, and the way to the rest."""
@@ -63,10 +61,9 @@ class Layout:
     def _wrapped(self, text: str, style: str | Style = "") -> Iterator[Line]:
         return map(Line, line(text, style).wrap(self.console, max(self.width, 1)) if text else [])
 
-    def _lead(self, title: str, findings: Sequence[str], advice: str) -> Iterator[Line]:
+    def _lead(self, title: str, finding: str, advice: str) -> Iterator[Line]:
         yield from self._wrapped(title, "bold")
-        for finding in findings:
-            yield from self._wrapped(finding)
+        yield from self._wrapped(finding)
         yield from self._wrapped(advice, ink("orange", self.dark))
         yield Line(Text())
 
@@ -85,9 +82,21 @@ class Layout:
             yield from (Line(part, evidence, header, word) for part in (text, *continued))
 
 
-def _narrowed(rows: TextRows) -> TextRows:
-    """Make room for the gap: a bar shows its own interval, and a theme's name needs no column."""
-    kept = [column for column, name in enumerate(rows[0]) if name != _INTERVAL]
+def _fitted(rows: TextRows, width: int) -> TextRows:
+    """Drop what a reader can best do without, until the gap and its test have room."""
+    is_planned = "adjusted" in rows[0]
+    for name in _DISPENSABLE if is_planned else _DISPENSABLE[:1]:
+        if ("adjusted" if is_planned else "p") in aligned(rows, "<>", width)[0].split():
+            return rows
+        rows = _without(rows, name)
+    if is_planned:  # The line above the table says whose the shares are.
+        rows = [["share" if name.endswith("'s share") else name for name in rows[0]], *rows[1:]]
+    return rows
+
+
+def _without(rows: TextRows, name: str) -> TextRows:
+    """A theme's heading becomes one cell too, so that its name widens no column."""
+    kept = [column for column, heading in enumerate(rows[0]) if heading != name]
     return [
         [row[column] for column in kept] if len(row) == len(rows[0]) else ["  ".join(row)]
         for row in rows

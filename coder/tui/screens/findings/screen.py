@@ -18,6 +18,7 @@ from coder.report.findings import Asked, Shown, WordWeights, show
 from coder.report.tables.table import Table
 from coder.study.coding.activities import Activity
 from coder.study.coding.offered_model import OfferedModel, offered_model
+from coder.study.coding.tour import opening_entry
 from coder.study.corpus.query import Query, has
 from coder.study.ratings.plan import PlanEntry
 from coder.study.ratings.scope import Scope
@@ -85,7 +86,7 @@ class FindingsPage(FigureList[Line]):
         self._scope, self.uncovered, self._trust_by = None, Uncovered(), None
         if self._is_new and (entries := standing_entries(self.study)):
             self._is_new = False
-            self._take_planned(entries[0])
+            self._take_planned(opening_entry(self.study, entries))
         elif self._is_new:  # Stories and word lists don't pool well.
             kinds = [
                 kind for kind in Kind if self.study.documents.count(Query((has("kind", [kind]),)))
@@ -188,7 +189,7 @@ class FindingsPage(FigureList[Line]):
         tables, entry = self._results, self._inquiry.as_declared(self.search.value)
         if tables and entry and self._section == "themes":
             tables = [tables[0]._replace(title=f"{entry.title} · {tables[0].title}")]
-        layout = Layout(self.app.console, width, self.host.dark, self._is_short)
+        layout = Layout(self.app.console, width, self.host.dark)
         if tables and self._section == "themes":
             return layout.comparison(tables[0], self._way_to_model())
         return layout.tables(tables, self._way_to_model())
@@ -212,7 +213,7 @@ class FindingsPage(FigureList[Line]):
             return None
         most_lines = 1 if self._is_short else (self.size.height - 3) // 5 - 1
         more = f"{self.key_of('about')} shows all notes"
-        layout = Layout(self.app.console, self.size.width - 2, self.host.dark, self._is_short)
+        layout = Layout(self.app.console, self.size.width - 2, self.host.dark)
         return layout.note(self._results[0].note, most_lines, more)
 
     async def action_about(self) -> None:
