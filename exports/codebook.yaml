@@ -388,6 +388,8 @@ codes:
   exclude: Those who only help or encourage. Word lists and refusals, which stay unrated.
   examples:
   - His grandmother teaches him to fish, and his aunt advises him (woman).
+  needs:
+  - gender
   choices:
   - woman
   - man

@@ -5,10 +5,17 @@ from tempfile import TemporaryDirectory
 
 from coder.exchange.exports import BY_CASE, EXPORTS, export
 from coder.exchange.selection import Selection
+from coder.report.page.html import write_report
+from coder.report.results import Contents
 from coder.starting import make_sample
 from coder.study import Study
 from coder.study.corpus.query import Query, has
 from coder.study.ratings.scope import Scope
+
+
+def write_sample_report(study, folder):
+    """The report on the sample's stories, which the README links to."""
+    write_report(study, Contents(Scope("kind:story")), folder / "report.html")
 
 
 def write_examples(study, folder):
@@ -28,4 +35,5 @@ if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         make_sample(root := Path(scratch, "sample"), "example")
         with Study(root) as study:
-            write_examples(study, Path(__file__).parents[1] / "exports")
+            write_examples(study, exports := Path(__file__).parents[1] / "exports")
+            write_sample_report(study, exports)
