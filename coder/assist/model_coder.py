@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from coder.assist.swap_test import SwapTest
 from coder.display import count
-from coder.doors import by_door
 from coder.errors import CoderError, listed
 from coder.notices import notice
 from coder.study import Study
@@ -17,6 +16,7 @@ from coder.study.codebook.tree import CodeTree
 from coder.study.corpus.pictures import left_out_note
 from coder.study.corpus.query import Query
 from coder.study.ratings import coverage
+from coder.study.readings.coders import another_name
 from coder.study.readings.readings import CodingFields, WholeReading
 from coder.study.readings.twin_verdicts import as_stored, from_stored, meaning
 from coder.study.store import tables as t
@@ -32,8 +32,12 @@ def check_allowed(study: Study, name: str, *, asks_language_model: bool = False)
     if coder := study.coders.find(name):
         study.coders.ensure(name, "model")
         if coder.instruments and not asks_language_model:
-            another = by_door("--name", "name")
-            raise CoderError(f"The coder {name} is {coder.model}. Give this run another {another}.")
+            raise CoderError(f"The coder {name} is {coder.model}. {another_name()}")
+        if coder.description or coder.reconciled_into or study.coders.sources(coder.name):
+            raise CoderError(
+                f"The study records how the readings of {coder.name} were made or reconciled, "
+                f"and this run would make that untrue. {another_name()}"
+            )
 
 
 def texts_of(study: Study, query: Query) -> Query:

@@ -97,3 +97,13 @@ def test_a_merge_never_makes_a_chain(coder, keep, kept):
     assert "itself reconciled from reader-a and reader-b" in refused.out + refused.err
     coder("merge", "copy", "--yes", "--keep", keep)
     assert exported(coder) == kept
+
+
+@pytest.mark.parametrize("name", ["model-reader", "Reader-A", "other"])
+def test_a_run_does_not_replace_readings_that_are_described_or_reconciled(coder, name):
+    add_texts(coder)
+    add_models(coder)
+    coder("import", "codings", telling(coder, "other", coder_description="M, asked once."))
+    before = coder.exported("codings")
+    assert "another --name" in coder.refuses("autocode", "--with", "cues", "--name", name)
+    assert coder.exported("codings") == before
