@@ -56,9 +56,11 @@ def take_seat(study: Study) -> CoderView:
     """Open a coder's view. In the demo, she begins in the practice round, on the stories."""
     if not is_demo(study):
         return CoderView(study)
-    if len(study.rounds.all()) == 1 and not study.db.original:
+    # The marker speaks only for the folder's own file. A server may hold any study.
+    if study.db.is_sqlite and not study.db.original and len(study.rounds.all()) == 1:
         with study.db.transaction(write=True):
-            study.rounds.ensure(PRACTICE, pilot=True)
+            uuid = t.uuid_of(study.rounds.main().uuid, PRACTICE)
+            study.rounds.ensure(PRACTICE, pilot=True, uuid=uuid)
     view = CoderView(study)
     if view.round.name != PRACTICE:
         return view

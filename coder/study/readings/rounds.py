@@ -66,11 +66,14 @@ class Rounds:
     def main(self) -> Round:
         return self.named(MAIN)
 
-    def ensure(self, name: str, *, pilot: bool = False) -> Round:
-        """The round of this name, added as an open one over everything if it is new."""
+    def ensure(self, name: str, *, pilot: bool = False, uuid: str = "") -> Round:
+        """The round of this name, added as an open one over everything if it is new.
+
+        Copies that each add it can merge their readings in it only if they give the same `uuid`.
+        """
         if not self.find(name):
-            position = self._db.next_position(t.rounds)
-            self._db.insert_many(t.rounds, [{"name": name, "pilot": pilot, "position": position}])
+            row = {"name": name, "pilot": pilot, "position": self._db.next_position(t.rounds)}
+            self._db.insert_many(t.rounds, [row | {"uuid": uuid} if uuid else row])
         return self.named(name)
 
     def precedence(self, round: Round) -> list[Coder]:
