@@ -210,3 +210,33 @@ async def test_work_that_is_refused_at_once_leaves_no_notice_that_it_is_going(st
         await ana.press("E enter enter j k j k")
         assert "closed to ana" in ana.notices
         assert "…" not in ana.notices
+
+
+async def test_decisions_that_findings_cannot_use_yet_are_told_and_can_be_completed(stocked, app):
+    async with app(stocked, "ana") as ana:
+        await ana.press("1 o 1 enter")
+    async with app(stocked, "ben") as ben:
+        await ben.press("enter")
+    async with app(stocked, size=(80, 24)) as ana:
+        await ana.press("f4")
+        await ana.press("enter")
+        await ana.press("2")
+        assert "Still to settle: 1 other disagreement" in ana.screen
+        assert (
+            "decisions on 1 document are not used" in stocked.run("export", "matrix", "--final").err
+        )
+        await ana.press("escape")
+        await ana.press("j j j j enter")  # Only Ana rated the orientation.
+        await ana.press("1")
+        assert "Still to settle" not in ana.screen
+    assert "are not used" not in stocked.run("export", "matrix", "--final").err
+    (final,) = stocked.exported("matrix", "--final")
+    assert (final["mentorship"], final["orientation"]) == (0, "communal")
+
+
+async def test_a_blind_coder_is_told_of_the_ratings_and_not_of_suggestions(stocked, app):
+    stocked("round", "new", "first", "--coders", "ana,ben")
+    async with app(stocked, size=(80, 24)) as ana:
+        assert "To rate the whole text, press o and s." in ana.screen
+        assert "D gives its rules." in ana.screen
+        assert "is a suggestion" not in ana.screen

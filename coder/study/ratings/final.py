@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import sqlalchemy as sa
 
-from coder.display import joined
+from coder.display import count, joined
 from coder.doors import by_door, press
 from coder.errors import NothingToShow
 from coder.stats import Ints, Mask
@@ -122,7 +122,25 @@ class FinalReadings:
             for (coder, round), size in self.sources(chosen).most_common()
         ]
         label = " They are model-labelled." if self.is_model else ""
+        if partly_settled := self._partly_settled(chosen):
+            label += (
+                f" The decisions on {count(partly_settled, 'document')} are not used, "
+                "since other disagreements there are still unsettled."
+            )
         return f"Readings: {joined(parts)}.{label}"
+
+    def _partly_settled(self, chosen: Mask) -> int:
+        """How many of some documents have rulings in a consensus that is still open."""
+        if self.coder:
+            return 0
+        consensus, final = t.readings.c, t.readings.alias().c
+        final_ids = sa.select(final.id).where(
+            ~consensus.finished,
+            consensus.id.in_(sa.select(t.rulings.c.reading_id)),
+            final.document_id == consensus.document_id,
+            final.round_id == consensus.round_id,
+        )
+        return int(np.isin(self.reading_ids[chosen], self._db.column(final_ids)).sum())
 
     def by_subject(self) -> dict[str, Ratings]:
         """The ratings of each subject that codings describe. Capitals make no second subject."""

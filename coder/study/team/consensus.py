@@ -104,8 +104,13 @@ class Reconciliation:
         disagreements: list[Disagreement] = []
         for points in by_document:
             of_family = [point for point in points if point.code.id in family_ids]
-            disagreements += differing(of_family, self._compared_names, unit)
+            disagreements += differing(
+                of_family, self._compared_names, unit, with_unrated=self.can_settle
+            )
         return disagreements
+
+    def unsettled(self) -> int:
+        return sum(self.ruling(point) is None for point in self.disagreements())
 
     def spans(self, document: Document, coder: str) -> list[tuple[Code, Span]]:
         """All that one coder tagged in a document."""

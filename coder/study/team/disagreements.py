@@ -138,8 +138,13 @@ def _at_each_unit(
         yield Disagreement(document, code, sentence, marks)
 
 
-def differing(points: list[Disagreement], coders: set[str], unit: str) -> Iterator[Disagreement]:
-    """Of one family's points in one document, those in the units where some coders differ."""
+def differing(
+    points: list[Disagreement], coders: set[str], unit: str, *, with_unrated: bool
+) -> Iterator[Disagreement]:
+    """Of one family's points in one document, those in the units where some coders differ.
+
+    A choice that one of them left unrated is missing for kappa, but a consensus has to settle it.
+    """
     by_unit = defaultdict(list)
     for point in points:
         by_unit[WHOLE if unit == "document" else point.span].append(point)
@@ -148,7 +153,7 @@ def differing(points: list[Disagreement], coders: set[str], unit: str) -> Iterat
         for coder in coders & in_unit[0].marks.keys():
             marks = [mark for point in in_unit for mark in point.marks.get(coder, [])]
             spans = joined(mark.span for mark in marks) if unit in ("word", "character") else []
-            if marks or in_unit[0].code.is_tag:  # An unrated choice is missing, not absent.
+            if marks or in_unit[0].code.is_tag or with_unrated:
                 answers.add((frozenset(mark.value for mark in marks), *spans))
         if len(answers) > 1:
             yield from in_unit

@@ -7,6 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
+from coder.display import count
 from coder.errors import CoderError
 from coder.study.coding.activities import Activity
 from coder.study.ratings.shared import SharedReadings
@@ -56,7 +57,6 @@ class ReconcilePage(Page):
         )
 
     def load(self) -> None:
-
         self.in_background(partial(Reconciliation, self.study, self._shared), self._take)
 
     def _take(self, reconciliation: Reconciliation) -> None:
@@ -101,7 +101,7 @@ class ReconcilePage(Page):
             if self._reconciliation and self._reconciliation.can_settle:
                 message += f" Press {self.key_of('carry_over')} to store what they agree on."
             self._heading.show(line(message if self._reconciliation else "Reading…", "bold"))
-            self._status.show(Text())
+            self._status.show(self._still_to_settle())
             return
         disagreement = self.disagreement
         settled = sum(
@@ -130,7 +130,19 @@ class ReconcilePage(Page):
         verdicts = "   ".join(pane.caption for pane in self._panes[: len(coders)])
         self._picture_pane.show(disagreement.document, verdicts, self.key_of("viewer"))
         self._status.show(self._ruling(disagreement, self.reconciliation.ruling(disagreement)))
-        self._detail.show(definition(disagreement.code))
+        elsewhere = settled == len(self._disagreements) and self._still_to_settle()
+        self._detail.show(elsewhere or definition(disagreement.code))
+
+    def _still_to_settle(self) -> Text:
+        reconciliation = self._reconciliation
+        if not (
+            reconciliation and reconciliation.can_settle and (left := reconciliation.unsettled())
+        ):
+            return Text()
+        return literal(
+            f"Still to settle: {count(left, 'other disagreement')}. Findings use a document's "
+            "consensus only once it has none left. The pooled row leads to them all."
+        )
 
     def _highlights(self, who: str, _in_view: Span) -> list[Highlight]:
         """Colour the code's spans, and mark the coder's other codes in the margin."""

@@ -4,6 +4,7 @@ from rich.text import Text
 
 from coder.display import count, joined
 from coder.doors import KeyOf
+from coder.study.codebook.tree import CodeTree
 from coder.study.coding.activities import Activity
 from coder.study.coding.coder_view import CoderView
 from coder.tui.look import ink, line, literal
@@ -66,17 +67,25 @@ def with_no_codes(key: KeyOf) -> str:
     return f"There are no codes yet. Press {key('find_code')} and type a name for this sentence."
 
 
-def on_first_run(key: KeyOf, has_codes: bool) -> Text:
+def on_first_run(key: KeyOf, tree: CodeTree, view: CoderView) -> Text:
     move = f"{key('next_sentence')} and {key('previous_sentence')} move"
-    if not has_codes:
+    if not tree:
         return literal(
             f"{move}. {key('find_code')} names your first code, and tags the sentence.\n"
             f"{key('words')} selects words, and {key('new_code')} makes a code of them.\n"
             f"{key('import')} imports a codebook, such as the bundled `themes`."
         )
+    if view.allows_suggestions:
+        answers = f"{key('accept')} accepts, {key('dismiss')} dismisses"
+        second_line = f"? in the margin is a suggestion: {answers}."
+    elif rating_keys := [code.key for code in tree.active() if code.takes_value and code.key]:
+        second_line = f"To rate the whole text, press {joined(rating_keys, 8)}."
+    else:
+        second_line = f"{key('memo')} writes a memo."
     return literal(
-        f"{move}. A code's key tags the sentence, or untags it.\n"
-        f"? in the margin is a suggestion: {key('accept')} accepts, {key('dismiss')} dismisses.\n"
+        f"{move}. A code's key tags the sentence, or untags it. "
+        f"{key('definition')} gives its rules.\n"
+        f"{second_line}\n"
         f"{key('finish')} finishes and opens the next. {key('undo')} undoes. No need to save."
     )
 
@@ -103,4 +112,4 @@ def after_the_queue(view: CoderView, key: KeyOf) -> str:
         return "Quit, and send this folder back."
     if not view.may(Activity.AGREEMENT):
         return f"{key('rounds_screen')} shows the others' progress."
-    return f"{key('agreement_screen')} shows agreement, and {key('export')} exports."
+    return f"{key('findings_screen')} shows findings, and {key('agreement_screen')} agreement."

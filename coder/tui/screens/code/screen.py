@@ -205,8 +205,11 @@ class CodePage(Page):
         self._status.show(
             Text.assemble(session.codings_line(dark, self._status.size.width), "\n", next_step)
         )
-        hint = advice.on_first_picture if session.document.is_picture else advice.on_first_run
-        self._first_run.hint = hint(self.key_of, bool(self.code_tree))
+        self._first_run.hint = (
+            advice.on_first_picture(self.key_of, bool(self.code_tree))
+            if session.document.is_picture
+            else advice.on_first_run(self.key_of, self.code_tree, view)
+        )
 
     def code_in_view(self) -> Code | None:
         code = self.code_tree.get(

@@ -80,6 +80,8 @@ async def ask_close_round(host: Host, round: Round) -> None:
     if not round.closed:
         warning = report.unfinished(host.study, round)
         effect = f"This freezes its readings and ends its blinding. {warning}"
+    if round.handed_to:
+        effect = f"This is for whoever sent you the folder; just send it back. {effect}"
     answers: Answers = {
         "y": (f"{verb} it", partial(act, round)),
         "n": ("Leave it", lambda: None),
