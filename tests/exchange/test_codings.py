@@ -183,3 +183,12 @@ def test_a_file_extends_a_reading_made_in_the_app_only_where_it_adds_something(s
     assert stocked("agreement", "--methods", "markdown") == paragraph
     stocked.add_codings(["mei,ana,dragons,0,3"])
     assert stocked.json("agreement")["codes"]["dragons"]["counts"]["first"] == 1
+
+
+def test_corrected_labels_are_told_that_the_earlier_ones_stay(stocked):
+    stocked.add_codings(
+        ["mei,ana,mentorship,0,3", "tom,ana,mentorship,0,3", "tom,ana,autonomous,0,3"]
+    )
+    said = stocked.add_codings(["mei,ana,mentorship,0,3", "tom,ana,,,"])
+    assert "also keep 1 earlier coding that this file lacks" in said
+    assert "also keep" not in stocked.add_codings(["mei,ana,communal,0,3", "tom,ana,,,"])

@@ -42,6 +42,7 @@ def add_codings(study: Study, rows: Sequence[SourceRow], source: str) -> list[st
         readings = _readings_in(study, rows)
         _record_coders(study, rows)
         _keep_exact_scores(study, readings)
+        unlisted = study.readings.count_unlisted(readings)
         with at(source):
             added = study.readings.add(readings)
         new_coders = [
@@ -50,6 +51,11 @@ def add_codings(study: Study, rows: Sequence[SourceRow], source: str) -> list[st
     report = [f"Added {count(added, 'coding')} in {count(len(readings), 'reading')}."]
     if repeated := sum(len(reading.codings) for reading in readings) - added:
         report.append(f"Skipped {repeated:,} that the study has already.")
+    if unlisted:
+        report.append(
+            f"Those readings also keep {count(unlisted, 'earlier coding')} that this file lacks: "
+            "an import only adds. Give corrected labels another coder's name."
+        )
     if outside := sum(len(reading.codings) - len(reading.in_body) for reading in readings):
         report.append(
             f"Kept, but not counted: {outside:,} in a reply's frame or reasoning, "

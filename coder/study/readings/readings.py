@@ -148,6 +148,23 @@ class Readings:
                 )
             )
 
+    def count_unlisted(self, readings: Sequence[WholeReading]) -> int:
+        """How many stored codings these readings lack, of the codes that any of them applies."""
+        code_ids = {coding.code_id for reading in readings for coding in reading.codings}
+        unlisted = 0
+        for batch in batches(readings, _BATCH):
+            in_batch = t.readings.c.uuid.in_([reading.uuid for reading in batch])
+            stored = self._codings(in_batch)
+            ids = self._db.mapping(sa.select(t.readings.c.uuid, t.readings.c.id).where(in_batch))
+            for reading in (reading for reading in batch if reading.uuid in ids):
+                listed = {(coding.code_id, coding.start, coding.end) for coding in reading.codings}
+                unlisted += sum(
+                    coding.code_id in code_ids
+                    and (coding.code_id, coding.start, coding.end) not in listed
+                    for coding in stored[ids[reading.uuid]]
+                )
+        return unlisted
+
     def discard(self, coder: Coder, query: Query) -> None:
         """Remove a model's readings, which it is about to make again."""
         reading = t.readings.c
