@@ -167,7 +167,10 @@ def warn(*lines: str) -> None:
 
 
 def say_table(rows: Sequence[Sequence[str]], sides: str = "<>") -> None:
-    say(*aligned(rows, sides, shutil.get_terminal_size().columns if sys.stdout.isatty() else None))
+    from coder.report.tables.fitting import fitted
+
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    say(*aligned(fitted(rows, width) if width else rows, sides, width))
 
 
 def say_tables(tables: Sequence["Table"]) -> None:

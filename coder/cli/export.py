@@ -73,7 +73,7 @@ def export(
     within: Within = "",
     adjust: Adjust = "",
     final: Annotated[
-        bool, typer.Option("--final", help="Only the readings that findings rest on.")
+        bool, typer.Option("--final", help="Only each document's final reading.")
     ] = False,
     utf16: Annotated[
         bool, typer.Option("--utf16", help="Count a project's offsets as NVivo does.")

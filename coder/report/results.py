@@ -139,6 +139,7 @@ class Results:
             for shared in between_sources(study, self.scope)
             if shared.reconciled_into not in told
         ]
+        overlaps.sort(key=lambda shared: shared.round.pilot)  # No finding rests on a pilot.
         return [
             Reliability(shared, measure(study, shared, "document"), measure(study, shared))
             for shared in overlaps

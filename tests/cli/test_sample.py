@@ -6,6 +6,7 @@ import pytest
 from scipy.stats import fisher_exact
 from sklearn.metrics import cohen_kappa_score
 
+from coder.cli import main
 from tests.support import ROOT
 
 STORIES = ("--where", "kind=story")
@@ -73,3 +74,16 @@ def test_a_page_gives_the_figures_that_its_codings_hold(sample, page):
     assert fisher_exact([[size, 80 - size] for size in mentored.values()]).pvalue > 0.05
     labels = ([row["cultural props"] for row in reader] for reader in (first, second))
     assert f"{cohen_kappa_score(*labels):.2f}" in said
+
+
+def test_a_narrow_terminal_shows_each_gap_with_its_count_and_its_adjusted_p(
+    sample, monkeypatch, capsys
+):
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    with pytest.raises(SystemExit):
+        main(["-C", str(sample.folder), "compare", "--planned"])
+    (row,) = [row for row in capsys.readouterr().out.splitlines() if "-30 (-47 to -10)" in row]
+    assert len(row) <= 80
+    assert "6/40" in row
+    assert "0.059" in row

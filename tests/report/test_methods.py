@@ -137,3 +137,9 @@ def test_the_report_word_and_latex_have_them_and_outside_text_stays_text(coder):
     latex = Path("m.tex").read_text("utf-8")
     assert r"\subsection{Coding}" in latex
     assert not re.search(r"(?<!\\)[$#%]|[<>]", latex)
+
+
+def test_the_methods_say_when_newcombes_interval_is_widened(stocked):
+    stocked.add_codings(["mei,ana,mentorship,0,3", "tom,ana,,,"])
+    stocked("export", "methods", "--by", "gender", "-o", "methods.md")
+    assert "Newcombe's interval is extended to zero" in Path("methods.md").read_text("utf-8")

@@ -60,6 +60,9 @@ async def test_the_demo_leads_from_the_first_tag_to_the_first_finding(demo, app)
         await ana.press("f1")
         assert not guide(ana)
     assert planned_shares(demo) == before
+    demo("report", "--where", "kind=story", "--by", "gender", "-o", "report.html")
+    said = Path("report.html").read_text("utf-8")
+    assert said.index("Between reader-a") < said.index("a pilot that feeds no findings")
 
 
 def planned_shares(demo):
@@ -139,6 +142,7 @@ async def test_a_planned_p_never_shows_without_its_adjustment(demo, app, width):
     async with app(demo, size=(width, 45)) as ana:
         await ana.press("f7")
         (row,) = [row for row in ana.screen.splitlines() if "-30 (-47 to -10)" in row]
+        assert "6/40" in row
         assert "0.059" in row
         await ana.press("n")
         assert "Plan 1 (girls and boys)" in ana.screen

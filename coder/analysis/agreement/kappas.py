@@ -21,7 +21,6 @@ class Kappas(NamedTuple):
     is_pair: bool = True
     fewer: Mapping[str, int] = {}
     """For a code that only some of those documents were read for, how many were."""
-    is_from_pilot: bool = False
 
     @property
     def note(self) -> str:
@@ -39,7 +38,7 @@ def against(study: Study, model: Coder, scope: Scope) -> Kappas:
 
     Failing that, those of its sources with each other, and then its own with the first other model.
     Its agreement with its repeats or its sources says nothing of whether it is right.
-    A person's pilot was only practice, so it gives way to the sources, where there are any.
+    A person who has read only in pilots was practising, and gives way to the sources.
     """
     others = [
         other
@@ -49,9 +48,12 @@ def against(study: Study, model: Coder, scope: Scope) -> Kappas:
     with_people = [[other, model] for other in others if not other.is_model]
     with_models = [[other, model] for other in others if other.is_model]
     sources = source_groups(study, replace(scope, coder=model.name))
+    if sources:
+        progress = study.readings.progress()
+        in_earnest = {part.coder.id for part in progress if part.finished and not part.round.pilot}
+        with_people = [pair for pair in with_people if pair[0].id in in_earnest]
     for coders in [*with_people, *sources, *with_models]:
-        kappas = _measure(study, [coder.name for coder in coders], scope)
-        if kappas.note and not (kappas.is_from_pilot and sources):
+        if (kappas := _measure(study, [coder.name for coder in coders], scope)).note:
             return kappas
     return Kappas({})
 
@@ -72,6 +74,5 @@ def _measure(study: Study, coders: Sequence[str], scope: Scope) -> Kappas:
                 f"between {whose} on {count(table.documents, 'document')} {shared.when}",
                 is_pair,
                 {name: size for name, size in sizes.items() if size < table.documents},
-                shared.round.pilot,
             )
     return Kappas({})

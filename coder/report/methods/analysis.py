@@ -47,6 +47,10 @@ def _estimates(comparisons: Sequence[Comparison]) -> Iterator[str]:
         "Newcombe's interval and Fisher's exact test, unless it is clustered, averaged over "
         "strata, adjusted or corrected. Any other gap is from least squares with the CR2 variance."
     )
+    yield (
+        "With under 10 documents in a group, Newcombe's interval is extended to zero wherever "
+        "Fisher's p is not below 0.05."
+    )
     if any(len(comparison.rows.groups.values) > 2 for comparison in comparisons):
         yield (
             "Over three or more groups, p is from Pearson's chi-square on resampled tables for "

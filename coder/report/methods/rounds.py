@@ -26,7 +26,7 @@ def coding(results: Results) -> Iterator[Passage]:
     study = results.study
     finished = [(round, finished_by_people(study, round)) for round in study.rounds.all()]
     if people := sorted({name for _, sizes in finished for name in sizes}):
-        yield f"{count(len(people), 'person', 'people')} coded the documents: {joined(people, 12)}."
+        yield f"{count(len(people), 'person', 'people')} coded documents: {joined(people, 12)}."
         yield ToSupply(
             "who the coders are, how they were trained, what they knew of the hypotheses, and how "
             "they stand to the subject."

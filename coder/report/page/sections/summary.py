@@ -101,7 +101,9 @@ def _size(comparison: Comparison, result: ThemeResult) -> str:
     unit = f"on a scale of {lowest:g} to {highest:g}" if is_scale else "points"
     size = f"{signed(gap.value, is_scale)} {unit}"
     ends = interval(gap, lambda end: signed(end, is_scale))
-    return f"{size} for {name} against {comparison.baseline}, 95% interval {ends}"
+    others = [other for other in clear if other != name]
+    also = f"; also for {joined(others)}" if others else ""
+    return f"{size} for {name} against {comparison.baseline}, 95% interval {ends}{also}"
 
 
 def _material(results: Results) -> str:
@@ -178,8 +180,10 @@ def _agreement(reliability: Reliability) -> str:
         parts.append(f"pooled kappa {stated(pooled)}")
     if spread := _spread(code.figures[headline].value for code in table.codes.values()):
         parts.append(f"{agreement.NAMES[headline]} by code {spread}")
+    pilot = ", a pilot that feeds no findings" if reliability.shared.round.pilot else ""
     return (
-        f"Between {coders}, on {count(table.documents, 'document')} {reliability.shared.when}: "
+        f"Between {coders}, on {count(table.documents, 'document')} "
+        f"{reliability.shared.when}{pilot}: "
         f"{'; '.join(parts) or 'undefined'}."
     )
 

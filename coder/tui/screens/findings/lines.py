@@ -10,12 +10,11 @@ from rich.style import Style
 from rich.text import Text
 
 from coder.display import aligned
+from coder.report.tables.fitting import fitted
 from coder.report.tables.table import Evidence, Table, TextRows
 from coder.tui.actions import FINDINGS
 from coder.tui.look import ink, line
 
-_DISPENSABLE = ("95% interval", "p", "coded")
-"""A bar shows its own interval, and a planned p would mislead without its adjustment."""
 _EXPLORATORY = " Exploratory: "
 
 
@@ -44,7 +43,7 @@ class Layout:
         """The planned result and its bars come before what is exploratory."""
         planned, label, exploratory = table.finding.partition(_EXPLORATORY)
         yield from self._lead(table.title, planned, advice)
-        yield from self._rows(table, _fitted(table.rows, self.width))
+        yield from self._rows(table, fitted(table.rows, self.width))
         yield Line(Text())
         yield from self._wrapped((label + exploratory).strip())
 
@@ -80,27 +79,6 @@ class Layout:
             evidence = table.evidence[row_index] if table.evidence else None
             word = table.words[row_index] if table.words else ""
             yield from (Line(part, evidence, header, word) for part in (text, *continued))
-
-
-def _fitted(rows: TextRows, width: int) -> TextRows:
-    """Drop what a reader can best do without, until the gap and its test have room."""
-    is_planned = "adjusted" in rows[0]
-    for name in _DISPENSABLE if is_planned else _DISPENSABLE[:1]:
-        if ("adjusted" if is_planned else "p") in aligned(rows, "<>", width)[0].split():
-            return rows
-        rows = _without(rows, name)
-    if is_planned:  # The line above the table says whose the shares are.
-        rows = [["share" if name.endswith("'s share") else name for name in rows[0]], *rows[1:]]
-    return rows
-
-
-def _without(rows: TextRows, name: str) -> TextRows:
-    """A theme's heading becomes one cell too, so that its name widens no column."""
-    kept = [column for column, heading in enumerate(rows[0]) if heading != name]
-    return [
-        [row[column] for column in kept] if len(row) == len(rows[0]) else ["  ".join(row)]
-        for row in rows
-    ]
 
 
 def views_heading(shown: str, width: int) -> str:
