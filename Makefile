@@ -4,7 +4,6 @@ BIN := $(VENV)/bin
 # The demo uses few of the modules that are installed, so each is compiled as it is first imported.
 unexport PYTHONDONTWRITEBYTECODE
 UV ?= $(shell command -v uv)
-MAKE_VENV = $(if $(UV),$(UV) venv -q --seed -p $(PYTHON),$(PYTHON) -m venv)
 INSTALL = $(if $(UV),$(UV) pip install -p $(BIN)/python,$(BIN)/python -m pip install --no-compile)
 export SERVERS ?= $(abspath $(VENV))/servers
 
@@ -63,7 +62,12 @@ docs: $(VENV)/.dev
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("coder needs Python 3.11 or later: make PYTHON=python3.12 ...")'
 	@echo "Making a Python environment in $(VENV)…"
-	@$(MAKE_VENV) $(VENV)
+ifeq ($(UV),)
+	@$(PYTHON) -m venv $(VENV)
+	@$(INSTALL) -q 'pip>=25.1'  # It resolves faster, and shows how far an install has got.
+else
+	@$(UV) venv -q --seed -p $(PYTHON) $(VENV)
+endif
 
 $(VENV)/.app: pyproject.toml | $(BIN)/python
 	@echo "Installing coder and its libraries there, once$(if $(UV),,. With uv this is quicker)…"

@@ -170,7 +170,7 @@ def say_table(rows: Sequence[Sequence[str]], sides: str = "<>") -> None:
     from coder.report.tables.fitting import fitted
 
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-    say(*aligned(fitted(rows, width) if width else rows, sides, width))
+    say(*aligned(fitted(list(map(list, rows)), width) if width else rows, sides, width))
 
 
 def say_tables(tables: Sequence["Table"]) -> None:

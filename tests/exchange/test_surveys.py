@@ -117,8 +117,8 @@ async def test_the_app_imports_a_second_question_and_shows_who_was_asked_what(co
         await ui.press("right enter")
         assert "Added 3 documents" in ui.notices
         assert "--" not in ui.notices
-        assert "…pondent000 Q2" in ui.screen
-        assert "…pondent003 Q5" in ui.screen
+        assert "R_respondent000 Q2" in ui.screen
+        assert "R_respondent003 Q5" in ui.screen
         await ui.press("> > > >")
         assert f"R_respondent000 · Q5: {WHAT}" in ui.screen
     assert {key: row["text"] for key, row in answers(coder).items()} == EXPECTED
