@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 
 import pytest
@@ -275,6 +276,15 @@ def test_two_copies_merge_their_plans_and_withdrawals(coder):
     assert list(adjusted(coder, *BY_GENDER).values()) == holm(*GENDER_PS, *ORIGIN_PS)[:2]
     coder("backup", "-o", "backup.db")
     assert len(rows_of("backup.db")["planned_comparison"]) == 3
+
+
+def test_a_plan_from_an_empty_copy_does_not_pass_for_one_made_before_generation(coder, server):
+    coder("copy", "empty")
+    coder("generate", "children", "--model", "any", "--base-url", server.url, "--repeats", 1)
+    time.sleep(1)  # Times are kept to the second.
+    assert "had begun" not in coder.at("empty")(*GENDER)
+    coder("merge", "empty", "--yes")
+    assert "Yet generation had begun by then" in coder("plan")
 
 
 def test_a_blind_coder_can_plan_and_no_handout_holds_the_plan(coder):

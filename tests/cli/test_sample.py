@@ -33,6 +33,7 @@ def test_its_plan_came_before_its_stories(sample):
     generated = [call["at"] for call in sample.exported("provenance", *STORIES)]
     assert len(declared) == 2
     assert max(declared) < min(generated)
+    assert "had begun" not in sample("plan")
 
 
 def test_only_models_read_it_and_the_reconciled_one_keeps_all_that_both_marked(sample):

@@ -82,6 +82,10 @@ class Replies:
         rows = self._db.rows(query.group_by(source.design, source.model))
         return {(design, model): (trials, replies) for design, model, trials, replies in rows}
 
+    def first_stored_at(self) -> str:
+        first = sa.select(t.provenance.c.at).order_by(t.provenance.c.document_id).limit(1)
+        return next(iter(self._db.column(first)), "")
+
     def runs(self) -> list[DesignRun]:
         """Oldest first."""
         return self._db.load(DesignRun, order=[t.design_runs.c.at, t.design_runs.c.id])

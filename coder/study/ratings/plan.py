@@ -61,6 +61,8 @@ class PlanEntry:
     adjust: list[str]
     changes: list[str]
     """A sentence on each thing that has happened to its codes since."""
+    first_reply_at: str
+    """When the study's first reply was generated, if it has one."""
 
     @property
     def title(self) -> str:
@@ -96,6 +98,9 @@ class PlanEntry:
     def record(self) -> list[str]:
         """Sentences on when it was declared, and on all that has happened to it since."""
         sentences = [f"It was declared {timing(self.declared)}, {_signature(self.declared)}."]
+        had_none = not (self.declared.documents or self.declared.other_documents)
+        if had_none and "" < self.first_reply_at < self.declared.at:
+            sentences.append("Yet generation had begun by then, perhaps in another copy.")
         if self.is_late:
             people = count(self.declared.people_readings, "reading")
             models = f"{self.declared.model_readings:,}"
@@ -133,6 +138,7 @@ def plan_of(study: Study) -> list[PlanEntry]:
         if not comparisons:
             return []
         tree = study.codebook.tree()
+        first_reply_at = study.replies.first_stored_at()
         latest_first = [t.withdrawals.c.at.desc(), t.withdrawals.c.uuid]
         withdrawals = {
             withdrawal.comparison_id: withdrawal  # Of two copies' withdrawals, the earlier stays.
@@ -140,7 +146,7 @@ def plan_of(study: Study) -> list[PlanEntry]:
         }
     comparisons.sort(key=lambda declared: (declared.at, declared.position, declared.uuid))
     return [
-        _entry(number, declared, withdrawals.get(declared.id), tree)
+        _entry(number, declared, withdrawals.get(declared.id), tree, first_reply_at)
         for number, declared in enumerate(comparisons, 1)
     ]
 
@@ -167,7 +173,11 @@ def code_named_by(term: Term, tree: CodeTree) -> str:
 
 
 def _entry(
-    number: int, declared: PlannedComparison, withdrawal: Withdrawal | None, tree: CodeTree
+    number: int,
+    declared: PlannedComparison,
+    withdrawal: Withdrawal | None,
+    tree: CodeTree,
+    first_reply_at: str,
 ) -> PlanEntry:
     heirs = {uuid: code for code in tree for uuid in code.absorbed}
     heirs |= {code.uuid: code for code in tree}
@@ -202,6 +212,7 @@ def _entry(
         within=followed(declared.within),
         adjust=followed(declared.adjust),
         changes=list(changes),
+        first_reply_at=first_reply_at,
     )
 
 
