@@ -88,16 +88,15 @@ def by_round(study: Study, unit: str = "sentence") -> dict[str, RatingTable]:
 
 def dependence_notes(shared: SharedReadings) -> list[str]:
     """One for each reconciled model coder that stands beside any of its own sources."""
-    return [
-        f"{coder.name} was reconciled from {joined(sources)}, so they are not independent, and "
-        "their agreement overstates reliability."
-        for coder in shared.coders
-        if (
-            sources := [
-                other.name for other in shared.coders if other.reconciled_into == coder.name
-            ]
-        )
-    ]
+    notes = []
+    for coder in shared.coders:
+        sources = [other.name for other in shared.coders if other.reconciled_into == coder.name]
+        if sources:
+            notes.append(
+                f"{coder.name} was reconciled from {joined(sources)}, so they are not independent, "
+                "and their agreement overstates reliability."
+            )
+    return notes
 
 
 def _notes(shared: SharedReadings, table: RatingTable) -> list[str]:

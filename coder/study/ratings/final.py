@@ -121,13 +121,15 @@ class FinalReadings:
             f"{size:,} {'of the consensus' if coder == CONSENSUS else f'by {coder}'} in {round}"
             for (coder, round), size in self.sources(chosen).most_common()
         ]
-        label = " They are model-labelled." if self.is_model else ""
+        sentences = [f"Readings: {joined(parts)}."]
+        if self.is_model:
+            sentences.append("They are model-labelled.")
         if partly_settled := self._partly_settled(chosen):
-            label += (
-                f" The decisions on {count(partly_settled, 'document')} are not used, "
+            sentences.append(
+                f"The decisions on {count(partly_settled, 'document')} are not used, "
                 "since other disagreements there are still unsettled."
             )
-        return f"Readings: {joined(parts)}.{label}"
+        return " ".join(sentences)
 
     def _partly_settled(self, chosen: Mask) -> int:
         """How many of some documents have rulings in a consensus that is still open."""
